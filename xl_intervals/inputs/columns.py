@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_intervals.core.arrays import Floats, Ints
+from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.errors import ERROR_NUMBERS, NA
 from xl_intervals.inputs.block import LARGEST_NUMBER, Block
-from xl_intervals.inputs.cells import error_in, fold, tidy
-from xl_intervals.inputs.text.dates import LIKELY_SERIALS, DateSpelling, date_shape, read_dates, serial_of, serials_of
-from xl_intervals.inputs.text.numbers import number_shape, read_numbers, without_flag, without_labels
-from xl_intervals.inputs.text.periods import STAMPS, Periods, times_of_stamps
+from xl_intervals.inputs.cells import error_in, fold, show
+from xl_intervals.inputs.periods.column import Periods
+from xl_intervals.inputs.periods.evidence import periods_of_numbers, periods_of_texts
+from xl_intervals.inputs.periods.names import forms_of, period_text
+from xl_intervals.inputs.text.dates import DateSpelling, date_shape, read_dates, serial_of, serials_of
+from xl_intervals.inputs.text.numbers import number_shape, read_numbers, without_labels
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, SameShape, Texts, factorise, groups_with_digits, shape_of
 
 
@@ -49,9 +51,6 @@ _TEXT_KINDS = {
     **{error.casefold(): Kind.MISSING if error == NA else Kind.ERROR for error in ERROR_NUMBERS},
     **dict.fromkeys(_NO_VALUE, Kind.NOT_AVAILABLE),
 }
-
-
-_LIKELY_DAYS = (20 * 365, 50 * 365)  # before and after a history: a bare number further off is no date
 
 
 class Spelling(NamedTuple):
@@ -96,7 +95,7 @@ def read_column(
     """Never fails: what cannot be read is marked, since it may lie in a header, a total or a filtered row."""
     column = _read_cells(block, index, spelling, neighbours)
     periods = column.spelling.periods
-    return in_periods(column, periods, is_history) if periods else column
+    return _in_periods(column, periods, is_history) if periods else column
 
 
 def _read_cells(block: Block, index: int, spelling: Spelling | None, neighbours: Floats | None) -> Column:
@@ -205,47 +204,47 @@ def _read_texts(column: Column, rows: Ints, texts: Sequence[str], neighbours: Fl
         column.text_codes[rows] = codes
 
 
-def period_cells(column: Column, rows: Ints, as_numbers: bool) -> tuple[list[str | float], Ints]:
-    """The distinct things that these rows hold, and each row's index among them. Texts lose any flag, such as " p"."""
-    codes = np.empty(len(rows), np.intp)
-    is_text = column.text_codes[rows] >= 0 if column.texts else np.zeros(len(rows), bool)
-    if as_numbers:
-        is_text &= column.kinds[rows] != Kind.NUMBER
-    texts: list[str] = []
-    if is_text.any():
-        used, among_used = np.unique(column.text_codes[rows[is_text]], return_inverse=True)
-        texts, among_texts = factorise([without_flag(tidy(column.texts[code])[:200]) for code in used.tolist()])
-        codes[is_text] = among_texts[among_used]
+def with_periods(
+    column: Column, history: Mask, name: str, is_timeline: bool = False, has_groups: bool = False
+) -> Column:
+    """The column read as periods, if its rows in `history` prove that it holds them; otherwise the column itself.
+
+    `is_timeline` says that the caller wants a forecast along this column.
+    """
+    kinds, periods = column.kinds, None
+    rows = np.flatnonzero(history & ((kinds == Kind.NUMBER) | (kinds == Kind.WORD) | (kinds == Kind.AMBIGUOUS)))
+    if len(rows) and not (column.is_date or kinds[rows].any()):
+        periods = periods_of_numbers(column.values[rows], name, is_timeline)
+    elif len(rows):
+        # Only the first and the last cell are tried, so that a column of anything else costs next to nothing.
+        ends = [cell for row in (rows[0], rows[-1]) if isinstance(cell := column.cell(row), str)]
+        if forms := forms_of(*ends):
+            periods = periods_of_texts(forms, *_period_texts(column, rows), name, is_timeline, has_groups)
+    return _in_periods(column, periods, is_history=True) if periods else column
+
+
+def _period_texts(column: Column, rows: Ints) -> tuple[list[str], Ints]:
+    """The distinct things that these rows hold, as texts, and each row's index among them."""
+    codes = column.text_codes[rows] if column.texts else np.full(len(rows), -1)
+    is_text = codes >= 0
+    used, codes[is_text] = np.unique(codes[is_text], return_inverse=True)
     values, among_values = np.unique(column.values[rows[~is_text]], return_inverse=True)
-    codes[~is_text] = among_values + len(texts)
-    return [*texts, *values.tolist()], codes
+    codes[~is_text] = len(used) + among_values
+    spelt = [period_text(column.texts[code]) for code in used.tolist()] + [show(value) for value in values.tolist()]
+    texts, among_texts = factorise(spelt)
+    return texts, among_texts[codes]
 
 
-def in_periods(column: Column, periods: Periods, is_history: bool) -> Column:
+def _in_periods(column: Column, periods: Periods, is_history: bool) -> Column:
     """The column with each period as its time. A cell that is neither such a period nor a date becomes a WORD."""
     kinds, values = column.kinds.copy(), column.values.copy()
     rows = np.flatnonzero((kinds == Kind.NUMBER) | ((kinds >= Kind.TRUTH) & (kinds <= Kind.AMBIGUOUS)))
-    if periods.form.unit in STAMPS:  # a day or an hour for each row: too many to read one by one
-        times = times_of_stamps(values[rows], periods.form.unit)
-        is_stamp = ~np.isnan(times)
-        values[rows[is_stamp]], rows = times[is_stamp], rows[~is_stamp]
-    cells, codes = period_cells(column, rows, as_numbers=bool(periods.form.code))
-    numbers = np.array([periods.number_of(cell) for cell in cells], float)[codes]
-    fits = ~np.isnan(numbers)
-    distinct, among = np.unique(periods.in_their_years(numbers[fits].astype(np.int64), is_history), return_inverse=True)
-    values[rows[fits]] = np.array([periods.time(number) for number in distinct.tolist()])[among]
-    kinds[rows[fits]] = Kind.NUMBER
-
-    others = rows[~fits]
-    if periods.has_dates:
-        earliest, latest = periods.time(periods.first) - _LIKELY_DAYS[0], periods.time(periods.last) + _LIKELY_DAYS[1]
-        if column.is_date:
-            earliest, latest = min(earliest, LIKELY_SERIALS[0]), max(latest, LIKELY_SERIALS[1])
-        is_code_in_history = is_history and bool(periods.form.code) and not column.is_date
-        others = others[~((values[others] >= earliest) & (values[others] <= latest)) | is_code_in_history]
-    elif periods.form.unit == "count":
-        others = others[kinds[others] != Kind.NUMBER]
-    kinds[others], values[others] = Kind.WORD, np.nan
+    times = periods.times_of_codes(values[rows])
+    if (unread := np.isnan(times)).any():
+        times[unread] = periods.times_of(*_period_texts(column, rows[unread]), is_history)
+    is_kept = np.isnan(times) & periods.may_stand_beside(values[rows], column.is_date, is_history)
+    values[rows[~is_kept]] = times[~is_kept]
+    kinds[rows] = np.where(np.isnan(values[rows]), Kind.WORD, Kind.NUMBER)
     spelling = column.spelling._replace(periods=periods)
     return replace(
         column, values=values, kinds=kinds, is_date=periods.has_dates, spelling=spelling, is_plain=not kinds.any()

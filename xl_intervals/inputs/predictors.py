@@ -9,13 +9,13 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.terms import MAX_TERMS
 from xl_intervals.errors import NUM, IntervalError
-from xl_intervals.inputs.calendar_periods import start_of_period
 from xl_intervals.inputs.cells import fold, show
 from xl_intervals.inputs.columns import Column, Kind, Spelling
 from xl_intervals.inputs.labels import Key, commonest, keys_for, positions_among, spellings_in
+from xl_intervals.inputs.periods.column import Periods
+from xl_intervals.inputs.periods.units import start_of_period
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.text.dates import LAST_SERIAL, date_of, write_date
-from xl_intervals.inputs.text.periods import Periods
 
 ALL_GROUPS = -1  # the code of * in a scenario's group column
 _MERGES_SHOWN = 3
@@ -132,7 +132,7 @@ def numeric(name: str, has_header: bool, column: Column, used: Ints) -> tuple[Pr
 def remarks_on(name: str, column: Column, used: Ints) -> tuple[Remark, ...]:
     """What was read into the used cells of a column of numbers, beyond what they plainly say."""
     remarks = []
-    if (periods := column.spelling.periods) and (periods.form.code or not periods.has_dates):
+    if (periods := column.spelling.periods) and (periods.form.is_code or not periods.has_dates):
         sentence = f'{name} is read as {periods.unit}s, such as {periods.example}. The option "as is" turns that off.'
         remarks.append(Remark("Periods", sentence))
     elif column.spelling.dates.year_first:

@@ -11,7 +11,7 @@ from xl_intervals.books.templates.book import Book
 from xl_intervals.books.templates.live import Live, change, count_to, quoted, say, unless
 from xl_intervals.books.templates.plotted import as_number
 from xl_intervals.books.templates.samples import Sample, month_serial
-from xl_intervals.inputs.calendar_periods import PERIODS
+from xl_intervals.inputs.periods.units import PERIODS
 
 REPEATED_PERIODS = (  # REG_CHECK's advice, and what can be done here
     *(

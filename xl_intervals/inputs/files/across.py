@@ -12,11 +12,10 @@ from xl_intervals.inputs.files.extract import Extract, FileColumn, Wanted
 from xl_intervals.inputs.files.header import Header, Rows, is_empty, listed, nearest_name, unknown_column
 from xl_intervals.inputs.files.period_row import find_periods, holds_periods
 from xl_intervals.inputs.files.stacked import stacked_layout, take_stacked
-from xl_intervals.inputs.periods import names_periods
+from xl_intervals.inputs.periods.names import is_period, names_periods
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name
-from xl_intervals.inputs.text.period_names import is_period
 
 PERIOD = "Period"
 

@@ -14,7 +14,7 @@ from xl_intervals.inputs.block import MAX_ROWS, Block
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.header import Header, Rows, is_empty, letter_of, span_of
 from xl_intervals.inputs.frames import read_python
-from xl_intervals.inputs.periods import names_periods
+from xl_intervals.inputs.periods.names import names_periods
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name

@@ -10,9 +10,8 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import block_of_columns
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import Kind, read_column
-from xl_intervals.inputs.periods import names_periods
+from xl_intervals.inputs.periods.names import is_period, is_year_or_date, names_periods
 from xl_intervals.inputs.table.headers import cell_as_name, find_header, holds_numbers, is_about_series
-from xl_intervals.inputs.text.period_names import is_period, is_year_or_date
 
 Rows = Sequence[Sequence[Any]]
 

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.header import Rows, is_empty
-from xl_intervals.inputs.periods import names_periods
+from xl_intervals.inputs.periods.names import is_part_of_year, is_period, names_periods, period_named
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.headers import cell_as_name
 from xl_intervals.inputs.text.months import names_like
-from xl_intervals.inputs.text.period_names import is_part_of_year, is_period, period_named
 
 FEWEST_PERIODS = 4
 

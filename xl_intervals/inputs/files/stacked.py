@@ -9,11 +9,10 @@ from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.extract import Extract, FileColumn, Wanted
 from xl_intervals.inputs.files.header import Header, Rows, is_empty, letter_of, named_header
 from xl_intervals.inputs.files.period_row import PeriodRow, find_periods
-from xl_intervals.inputs.periods import names_periods
+from xl_intervals.inputs.periods.names import is_period, names_periods
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name
-from xl_intervals.inputs.text.period_names import is_period
 
 
 def stacked_layout(head: Rows, wanted: Wanted, first_column: int = 0) -> tuple[PeriodRow, dict[str, int]] | None:

@@ -7,9 +7,9 @@ from typing import Any
 from xl_intervals.core.scale import LOG, PLAIN, Scale
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
-from xl_intervals.inputs.calendar_periods import PERIODS
 from xl_intervals.inputs.options.row import Family as Family
 from xl_intervals.inputs.options.row import Option, as_share, one_of, repeated, setting, switch, whole_up_to
+from xl_intervals.inputs.periods.units import PERIODS
 
 MAX_DEGREE = 10
 MAX_SEASON = 400

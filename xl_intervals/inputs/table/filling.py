@@ -6,7 +6,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Ints, Mask
 from xl_intervals.inputs.columns import Column, Kind
-from xl_intervals.inputs.text.period_names import is_year_or_date
+from xl_intervals.inputs.periods.names import is_year_or_date
 
 
 def rows_to_fill(columns: list[Column], may_be_any: list[bool], rows: Mask) -> dict[int, tuple[Ints, Ints]]:

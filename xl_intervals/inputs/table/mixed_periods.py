@@ -15,11 +15,10 @@ from xl_intervals.inputs.block import Others
 from xl_intervals.inputs.cells import tidy
 from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.labels import spellings_in
-from xl_intervals.inputs.periods import unit_in_header
+from xl_intervals.inputs.periods.names import Named, is_part_of_year, is_period, period_named, unit_in_header
+from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR
 from xl_intervals.inputs.table.captions import caption_of
 from xl_intervals.inputs.table.evidence import UNLIKELY
-from xl_intervals.inputs.text.period_forms import MOST_IN_A_YEAR
-from xl_intervals.inputs.text.period_names import Named, is_part_of_year, is_period, period_named
 
 MOST_MIXED_ROWS = 20_000
 

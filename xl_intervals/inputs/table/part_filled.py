@@ -3,7 +3,7 @@
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
-from xl_intervals.inputs.calendar_periods import first_dates, period_numbers
+from xl_intervals.inputs.periods.units import first_dates, period_numbers
 
 _ORDINARY = 0.95  # a wait for the next order is ordinary up to this quantile of all the waits
 _FEWEST_TO_SHOW_DAYS_OFF = 20

@@ -8,8 +8,8 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.block import MAX_ROWS, Block, block_of_columns
-from xl_intervals.inputs.calendar_periods import PERIODS, first_dates, period_numbers
 from xl_intervals.inputs.cells import show
+from xl_intervals.inputs.periods.units import PERIODS, first_dates, period_numbers
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.part_filled import are_monthly, part_filled_ends
 from xl_intervals.inputs.table.record import FILTERED, HIDDEN, NO_Y, Table

@@ -10,7 +10,8 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs import predictors
 from xl_intervals.inputs.block import Block, extremes_of
 from xl_intervals.inputs.options import Options
-from xl_intervals.inputs.periods import may_be_periods
+from xl_intervals.inputs.periods.evidence import may_be_periods
+from xl_intervals.inputs.periods.names import is_year
 from xl_intervals.inputs.predictors import Predictor
 from xl_intervals.inputs.table import refusals
 from xl_intervals.inputs.table.closing import may_have_summary
@@ -19,7 +20,6 @@ from xl_intervals.inputs.table.reader import MAX_GROUPS, Reader
 from xl_intervals.inputs.table.record import Table, default_name
 from xl_intervals.inputs.table.stand_ins import refuse_stand_ins
 from xl_intervals.inputs.table.subtotals import columns_with_total, may_hold_sums, quick_sum
-from xl_intervals.inputs.text.period_names import is_year
 
 _MANY_ROWS = 50_000
 

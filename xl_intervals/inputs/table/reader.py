@@ -9,11 +9,11 @@ from xl_intervals.core.terms import MAX_TERMS
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs import predictors
 from xl_intervals.inputs.block import Block, Others
-from xl_intervals.inputs.columns import Column, Kind, read_column
+from xl_intervals.inputs.columns import Column, Kind, read_column, with_periods
 from xl_intervals.inputs.faults import refuse_faults, refuse_if_without_else, refuse_two_units
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.outcomes import with_outcomes
-from xl_intervals.inputs.periods import with_periods
+from xl_intervals.inputs.periods.names import is_year
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table import record, refusals
 from xl_intervals.inputs.table.captions import PART, caption_of, captions_in, plainest
@@ -31,7 +31,6 @@ from xl_intervals.inputs.table.record import Table, default_name, find_column
 from xl_intervals.inputs.table.stand_ins import without_missing
 from xl_intervals.inputs.table.subtotals import closes_with_total
 from xl_intervals.inputs.table.totals import find_totals
-from xl_intervals.inputs.text.period_names import is_year
 
 MAX_GROUPS = 5_000
 

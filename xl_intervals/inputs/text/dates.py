@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from contextvars import ContextVar
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,7 @@ LIKELY_YEARS = (1_600, 2_200)
 _FEWEST_IN_ORDER = 6  # dates, before their order says which part is the year
 
 Fields = dict[str, Floats]
+Year = TypeVar("Year", int, Floats)
 
 _YEAR = r"(?P<year>9999|99)"
 _DAY = r"(?P<day>99?)(?:st|nd|rd|th|\.)?"
@@ -119,7 +120,7 @@ def read_dates(
     year_first = known.year_first or (day_first is None and _is_year_first(short))
     for _, fields in short if year_first else ():
         fields["day"], fields["month"] = fields["year"] % 100, fields.pop("next")
-        fields["year"] = _full_year(fields.pop("first"))
+        fields["year"] = full_year(fields.pop("first"))
     first_year = known.first_year
     if two_digits := [fields for _, shape, fields in read if len(shape.fields.get("year", ())) == 2]:
         first_year = first_year or _first_year(np.concatenate([fields["year"] % 100 for fields in two_digits]))
@@ -172,7 +173,7 @@ def _is_year_first(short: list[tuple[SameShape, Fields]]) -> bool | None:
         return False
     order = np.argsort(np.concatenate([group.rows for group, _ in short]))
     first, second, year = (np.concatenate([f[name] for _, f in short])[order] for name in ("first", "next", "year"))
-    as_year_first = serials(_full_year(first), second, year % 100)
+    as_year_first = serials(full_year(first), second, year % 100)
     if np.isnan(as_year_first).any():
         return False
     as_year_last = [serials(year, second, first), serials(year, first, second)]
@@ -180,19 +181,19 @@ def _is_year_first(short: list[tuple[SameShape, Fields]]) -> bool | None:
     if len(np.unique(as_year_first)) < _FEWEST_IN_ORDER:
         return not as_year_last and len(first) > 1 and bool((first > 31).all())
     if not as_year_last:
-        return _is_in_order(as_year_first)
-    if any(map(_is_in_order, as_year_last)):
+        return is_in_order(as_year_first)
+    if any(map(is_in_order, as_year_last)):
         # The 24th of January in each of many years is less likely than that many days of January 2024.
-        return None if _is_in_order(as_year_first) and not np.ptp(first) and 1 < first[0] < 28 else False
+        return None if is_in_order(as_year_first) and not np.ptp(first) and 1 < first[0] < 28 else False
     if could_be_days(year % 100) and first.min() > 7 and np.ptp(first) <= 15:
         return True
     # Dates that end in their year are also in this order once they are sorted as text, and then start from 01.
-    if not _is_in_order(as_year_first) or could_be_days(first):
+    if not is_in_order(as_year_first) or could_be_days(first):
         return False
     return True if first.min() > 1 or could_be_days(year % 100) else None
 
 
-def _is_in_order(days: Floats) -> bool:
+def is_in_order(days: Floats) -> bool:
     return bool((np.diff(days) >= 0).all() or (np.diff(days) <= 0).all())
 
 
@@ -219,14 +220,14 @@ def _put_on_one_clock(
     return clock
 
 
-def _full_year(two_digits: Floats) -> Floats:
-    return two_digits + np.where(two_digits < 50, 2000, 1900)
+def full_year(two_digits: Year) -> Year:
+    return (two_digits - 50) % 100 + 1950
 
 
 def _fields(group: SameShape, shape: DateShape) -> Fields:
     fields = {name: group.whole_number(positions) for name, positions in shape.fields.items()}
     if len(shape.fields.get("year", ())) == 2:
-        fields["year"] = _full_year(fields["year"])
+        fields["year"] = full_year(fields["year"])
     if shape.month:
         fields["month"] = np.full(len(group.rows), float(shape.month))
     if "quarter" in fields:
@@ -287,7 +288,7 @@ def first_days(months: Floats) -> Floats:
     return np.where(is_month, (dates - np.datetime64(DAY_ZERO.get(), "D")).astype(float), np.nan)
 
 
-def serials(year: Floats, month: Floats, day: Floats | float) -> Floats:
+def serials(year: Floats, month: Floats | float, day: Floats | float) -> Floats:
     """NaN where there is no such date."""
     is_month = (year >= 1600) & (year <= 2400) & (month >= 1) & (month <= 12)
     months = np.where(is_month, (year - 1970) * 12 + month - 1, np.nan)

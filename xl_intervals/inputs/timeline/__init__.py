@@ -6,21 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.errors import NUM, IntervalError
-from xl_intervals.inputs.calendar_periods import PERIODS
 from xl_intervals.inputs.cells import show
+from xl_intervals.inputs.periods.column import Periods
+from xl_intervals.inputs.periods.units import PERIODS
 from xl_intervals.inputs.table import Table
 from xl_intervals.inputs.text.dates import DAY_ZERO, LIKELY_YEARS, days_of, write_date
-from xl_intervals.inputs.text.periods import Periods, YearParts
-from xl_intervals.inputs.timeline import pace
-from xl_intervals.inputs.timeline.date_and_time import DateAndTime
+from xl_intervals.inputs.timeline.joined import Joined, two_columns
+from xl_intervals.inputs.timeline.pace import Pace, looks_dated, pace_of, pace_of_periods
 from xl_intervals.inputs.timeline.steps import EXACT, SECONDS_A_DAY, Steps, typical
-from xl_intervals.inputs.timeline.two_columns import TwoColumns, two_columns
 
 _MOST_PERIODS = 1e15
 _LONGEST_SEASON = 96
-_FIRST_TIMED_DAY = 25_000  # 1968: bare numbers below it with small steps are measurements, not times of day
+
+
+class RepeatedPeriod(IntervalError):
+    """Two rows of a timeline fall in one period."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,13 +35,12 @@ class Timeline:
     cycles: dict[str, float]  # the length in periods of a "day", "week", "month" and "year", shortest first
     has_dates: bool
     _steps: Steps
-    _parts: YearParts | None = None  # of years that have no dates
-    _spelling: Periods | TwoColumns | DateAndTime | None = None
+    _spelling: Periods | Joined | None
 
     @property
     def width(self) -> int:
         """How many of the first columns of x make the time. The others are drivers."""
-        return self._spelling.width if isinstance(self._spelling, TwoColumns | DateAndTime) else 1
+        return self._spelling.width if isinstance(self._spelling, Joined) else 1
 
     @property
     def season(self) -> int:
@@ -54,7 +55,7 @@ class Timeline:
 
     def times_at(self, x: Floats) -> Floats:
         """The time of each row of x."""
-        return self._spelling.times(x) if isinstance(self._spelling, TwoColumns | DateAndTime) else x[:, 0]
+        return self._spelling.times(x) if isinstance(self._spelling, Joined) else x[:, 0]
 
     def periods_at(self, x: Floats) -> Floats:
         return self.periods_of(self.times_at(x))
@@ -79,7 +80,7 @@ class Timeline:
     def following_rows(self, count: int) -> Floats:
         """The same, as the first `width` columns of x."""
         times = self.following(count)
-        return self._spelling.rows(times) if isinstance(self._spelling, TwoColumns | DateAndTime) else times[:, None]
+        return self._spelling.rows(times) if isinstance(self._spelling, Joined) else times[:, None]
 
     def dates(self, periods: Floats) -> NDArray[np.datetime64] | None:
         """To the second. Fiscal periods and plain numbers have none."""
@@ -90,12 +91,9 @@ class Timeline:
 
     def years(self, periods: Floats) -> Floats | None:
         """The year, calendar or fiscal, that each period belongs to. None if the timeline names no years."""
-        times, parts = self.times_of(periods), self._parts
-        if parts and (parts.unit == "week" or not parts.has_dates):
-            numbers = map(parts.number_at, times.tolist())
-            return np.array(
-                [np.nan if number is None else parts.year_and_place(number)[0] for number in numbers], float
-            )
+        times, spelling = self.times_of(periods), self._spelling
+        if spelling and _has_years(spelling) and (spelling.parts.unit == "week" or not self.has_dates):
+            return np.array([(spelling.parts.period_at(time) or [np.nan])[0] for time in times.tolist()], float)
         if (dates := self.dates(periods)) is not None:
             return dates.astype("datetime64[Y]").astype(float) + 1970
         first, last = self.times_of(self.periods[[0, -1]])
@@ -121,7 +119,7 @@ def timeline_of(table: Table) -> Timeline:
             f"The first column of xs ({first.name}) is the timeline, but holds labels such as {show(first.levels[0])}. "
             'Put dates with their year, such as "Jan 2024", or period numbers 1, 2, 3… first.'
         )
-    is_date = first.is_date or pace.looks_dated(np.sort(table.x[:, 0]), False)
+    is_date = first.is_date or looks_dated(np.sort(table.x[:, 0]), False)
 
     def describe(row: int) -> str:
         cell = xs.cell(rows[row], 0)
@@ -131,62 +129,28 @@ def timeline_of(table: Table) -> Timeline:
     return read_timeline(table.x[:, 0], first.is_date, describe, first.periods)
 
 
-def _period_to_sum_by(times: Floats, is_date: bool, spelling: Periods | TwoColumns | DateAndTime | None) -> str:
-    """For sorted times that repeat: their own unit if they have one, and otherwise one that leaves enough periods."""
-    if spelling:
-        return spelling.parts.unit if spelling.parts.unit in PERIODS else "month"
-    if not pace.looks_dated(times, is_date):
-        return "year" if LIKELY_YEARS[0] <= times[0] <= LIKELY_YEARS[1] else "month"
-    step, span = np.diff(np.unique(days_of(times))).min(initial=366), times[-1] - times[0]
-    if step >= 89:
-        return "year" if step >= 365 else "quarter"
-    return "month" if step >= 28 or (step != 7 and span > 365) else "week" if step >= 7 or span > 90 else "day"
-
-
 def read_timeline(
-    times: Floats,
-    is_date: bool,
-    describe: Callable[[int], str],
-    spelling: Periods | TwoColumns | DateAndTime | None = None,
+    times: Floats, is_date: bool, describe: Callable[[int], str], spelling: Periods | Joined | None = None
 ) -> Timeline:
     """`describe` words a row's place and content for a message, as in "xs row 7 holds 2024-01-31"."""
     if len(times) < 2:
         raise IntervalError(f"A timeline needs several periods with a y, and has {len(times)}. Add history.", NUM)
     order = np.argsort(times, kind="stable")
     times = times[order]
+    gaps, is_dated = np.diff(times), looks_dated(times, is_date)
 
-    def refuse_repeats(is_repeat: Mask, unit: str) -> None:
-        if is_repeat.any():
-            first, second = sorted(order[int(is_repeat.argmax()) :][:2].tolist())
-            article = "an" if unit == "hour" else "a"
-            one, other = describe(first), describe(second)
-            (place, _, cell), (other_place, _, other_cell) = one.partition(" holds "), other.partition(" holds ")
-            both = (
-                f"{place} and {other_place} both hold {cell}" if cell and cell == other_cell else f"{one} and {other}"
-            )
-            remedy = (
-                f'To add the rows up, add the option "per={_period_to_sum_by(times, is_date, spelling)}". '
-                'If they are of several series, put the column that names them in xs and add "by=" with its header.'
-            )
-            if isinstance(spelling, Periods) and spelling.lacks_its_year:
-                remedy = f"Write each {spelling.unit} with its year, or put the years in a column beside them."
-            raise IntervalError(f"The timeline repeats {article} {unit}: {both}. {remedy}")
+    def repeated(at: int, unit: str) -> RepeatedPeriod:
+        one, other = map(describe, sorted(order[at : at + 2].tolist()))
+        return _repeated(one, other, unit, _remedy_for_repeats(times, is_dated, spelling))
 
-    gaps = np.diff(times)
-    refuse_repeats(gaps <= EXACT * min(typical(gaps), 1e3), "period")
-    has_years = not isinstance(spelling, Periods) or spelling.has_years
-    found: pace.Pace | None
+    if (is_repeat := gaps <= EXACT * min(typical(gaps), 1e3)).any():
+        raise repeated(int(is_repeat.argmax()), "period")
     if spelling and not spelling.parts.has_dates:
-        found = pace.pace_of_periods(times, spelling.parts, has_years)
-    elif not pace.looks_dated(times, is_date):
-        found = pace.pace_of_numbers(times)
-    elif pace.steps_by_day(times):
-        refuse_repeats(np.diff(days_of(times)) == 0, "day")
-        found = pace.pace_of_days(days_of(times))
+        pace: Pace | None = pace_of_periods(times, spelling.parts, _has_years(spelling))
     else:
-        found = pace.pace_of_clock(times) if is_date or times[0] > _FIRST_TIMED_DAY else pace.pace_of_numbers(times)
-    if found is None or np.isnan(periods := found.steps.periods(times)).any():
-        gap = f"{gaps.min() * 24:.3g} hours" if pace.looks_dated(times, is_date) else f"{gaps.min():g}"
+        pace = pace_of(times, is_date)
+    if pace is None or np.isnan(periods := pace.steps.periods(times)).any():
+        gap = f"{gaps.min() * 24:.3g} hours" if is_dated else f"{gaps.min():g}"
         raise IntervalError(
             f"The timeline has no regular step: {describe(order[gaps.argmin() + 1])}, only {gap} after the "
             "time before, and other steps are no multiple of that. Put evenly spaced dates or period numbers in the "
@@ -199,11 +163,44 @@ def read_timeline(
             NUM,
         )
     is_mostly_gaps = periods[-1] - periods[0] > 3 * len(times)
-    if is_mostly_gaps and not (found.has_dates or spelling) and typical(times) > 10_000:
+    if is_mostly_gaps and not (pace.has_dates or spelling) and typical(times) > 10_000:
         raise IntervalError(
             f"The timeline has far more gaps than periods: {describe(order[-1])}, which may be a code for a date. "
             "Put real dates, or period numbers 1, 2, 3…, in the first column of xs."
         )
-    refuse_repeats(np.diff(periods) == 0, found.unit)
-    parts = spelling.parts if spelling and has_years else None
-    return Timeline(order, periods, found.unit, found.cycles, found.has_dates, found.steps, parts, spelling)
+    if (is_repeat := np.diff(periods) == 0).any():
+        raise repeated(int(is_repeat.argmax()), pace.unit)
+    return Timeline(order, periods, pace.unit, pace.cycles, pace.has_dates, pace.steps, spelling)
+
+
+def _has_years(spelling: Periods | Joined) -> bool:
+    return isinstance(spelling, Joined) or spelling.has_years
+
+
+def _repeated(one: str, other: str, unit: str, remedy: str) -> RepeatedPeriod:
+    (place, _, cell), (other_place, _, other_cell) = one.partition(" holds "), other.partition(" holds ")
+    both = f"{place} and {other_place} both hold {cell}" if cell and cell == other_cell else f"{one} and {other}"
+    return RepeatedPeriod(f"The timeline repeats {'an' if unit == 'hour' else 'a'} {unit}: {both}. {remedy}")
+
+
+def _remedy_for_repeats(times: Floats, is_dated: bool, spelling: Periods | Joined | None) -> str:
+    """To sum by the times' own unit if they have one, and otherwise by one that leaves enough periods."""
+    if isinstance(spelling, Periods) and spelling.lacks_its_year:
+        return f"Write each {spelling.unit} with its year, or put the years in a column beside them."
+    if spelling:
+        unit = spelling.parts.unit if spelling.parts.unit in PERIODS else "month"
+    elif not is_dated:
+        unit = "year" if LIKELY_YEARS[0] <= times[0] <= LIKELY_YEARS[1] else "month"
+    else:
+        step, span = np.diff(np.unique(days_of(times))).min(initial=366), times[-1] - times[0]
+        suits = {
+            "year": step >= 365,
+            "quarter": step >= 89,
+            "month": step >= 28 or (step != 7 and span > 365),
+            "week": step >= 7 or span > 90,
+        }
+        unit = next(filter(suits.get, suits), "day")
+    return (
+        f'To add the rows up, add the option "per={unit}". '
+        'If they are of several series, put the column that names them in xs and add "by=" with its header.'
+    )

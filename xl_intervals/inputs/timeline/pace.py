@@ -5,16 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
+from xl_intervals.inputs.periods.units import UNIT_OF_MONTHS, YearParts
 from xl_intervals.inputs.text.dates import (
     DAY_ZERO,
     LAST_SERIAL,
     LIKELY_SERIALS,
     LIKELY_YEARS,
     are_years,
+    days_of,
     first_days,
     months_of,
 )
-from xl_intervals.inputs.text.periods import YearParts
 from xl_intervals.inputs.timeline.steps import (
     EXACT,
     SECONDS_A_DAY,
@@ -31,7 +32,7 @@ from xl_intervals.inputs.timeline.steps import (
 _ROUNDED = 0.1  # of a step: times typed with few decimals, such as 2024.08
 _SHIFTED = 0.3  # of a step: a weekly date moved by a holiday
 _DAYS_A_YEAR = 365.25
-_MONTH_STEPS = {1: "month", 3: "quarter", 6: "half-year", 12: "year"}
+_FIRST_TIMED_DAY = 25_000  # 1968: bare numbers below it with small steps are measurements, not times of day
 _CLOCK_STEPS = {1: "second", 60: "minute", 3600: "hour"}
 
 
@@ -48,14 +49,18 @@ def looks_dated(times: Floats, is_date: bool) -> bool:
     return bool((is_date or is_likely) and max(-times[0], times[-1]) <= LAST_SERIAL)
 
 
-def steps_by_day(times: Floats) -> bool:
-    """Times of day do not count, unless they make the step itself, as 36 hours or a twelfth of a year do."""
+def pace_of(times: Floats, is_date: bool) -> Pace | None:
+    """Of sorted times that all differ. None if they keep no step."""
+    if not looks_dated(times, is_date):
+        return _pace_of_numbers(times)
     gaps = np.diff(times)
     usual = typical(gaps)
-    if usual < 0.75:
-        return False
+    # Times of day do not count, unless they make the step itself, as 36 hours or a twelfth of a year do.
     is_fraction = abs(usual - round(usual)) > EXACT and usual - gaps.min() < EXACT
-    return not (is_fraction and _even_steps(times, EXACT))
+    if usual >= 0.75 and not (is_fraction and _even_steps(times, EXACT)):
+        days = days_of(times)
+        return _pace_of_days(days) if np.diff(days).all() else _daily(days)
+    return _pace_of_clock(times) if is_date or times[0] > _FIRST_TIMED_DAY else _pace_of_numbers(times)
 
 
 def pace_of_periods(times: Floats, parts: YearParts, has_years: bool) -> Pace:
@@ -64,12 +69,12 @@ def pace_of_periods(times: Floats, parts: YearParts, has_years: bool) -> Pace:
     size = 1 / per_year if has_years else 1.0
     step = int(np.gcd.reduce(np.round(np.diff(times) / size).astype(np.int64)))
     if step > 1:
-        unit = _MONTH_STEPS.get(step, "period") if per_year == 12 else "period"
+        unit = UNIT_OF_MONTHS.get(step, "period") if per_year == 12 else "period"
     length = _DAYS_A_YEAR / 7 if parts.unit == "week" else per_year
     return Pace(Even(float(times[-1]), step * size), unit, _cycles(year=length / step))
 
 
-def pace_of_numbers(times: Floats) -> Pace | None:
+def _pace_of_numbers(times: Floats) -> Pace | None:
     even = _whole_steps(times) or _even_steps(times, EXACT) or _even_steps(times, _ROUNDED)
     if LIKELY_YEARS[0] <= times[0] and times[-1] <= LIKELY_YEARS[1] and (pace := _decimal_years(times)):
         return pace
@@ -89,7 +94,7 @@ def _decimal_years(times: Floats) -> Pace | None:
     return None
 
 
-def pace_of_clock(times: Floats) -> Pace | None:
+def _pace_of_clock(times: Floats) -> Pace | None:
     """For steps that are no whole number of days."""
     days, seconds = days_and_seconds(times)
     gaps = np.diff(days * SECONDS_A_DAY + seconds)
@@ -117,7 +122,7 @@ def pace_of_clock(times: Floats) -> Pace | None:
     return Pace(even, unit, _cycles(day=a_day, week=7 * a_day, year=_DAYS_A_YEAR * a_day), True)
 
 
-def pace_of_days(days: Floats) -> Pace:
+def _pace_of_days(days: Floats) -> Pace:
     usual, even = typical(np.diff(days)), _whole_steps(days)
     assert even is not None
     if usual >= 13 or len(days) < 12:
@@ -180,7 +185,7 @@ def _month_steps(days: Floats, day: float) -> Pace:
             if wanders or np.count_nonzero(gaps == length) > max(2, len(gaps) / 2):
                 step, any_month = length, True
     steps = Months(months[-1], step, day, any_month, shift)
-    return Pace(steps, _MONTH_STEPS.get(step, "period"), _cycles(year=12 / step), True)
+    return Pace(steps, UNIT_OF_MONTHS.get(step, "period"), _cycles(year=12 / step), True)
 
 
 def _even_steps(times: Floats, tolerance: float, about: float | None = None) -> Even | None:

@@ -11,7 +11,7 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.table import Table, find_predictor
 from xl_intervals.inputs.timeline import Timeline, read_timeline, timeline_of
-from xl_intervals.inputs.timeline.two_columns import two_columns
+from xl_intervals.inputs.timeline.joined import two_columns
 from xl_intervals.model.diagnosis.finding import Remedy
 
 _TIME_NAME = re.compile(r"date|(?<![a-z])(?:t|time|period|day|week|wk|month|quarter|qtr|year|yr|fy)(?![a-z])", re.I)

@@ -1,20 +1,26 @@
-"""What one cell says of a period, without the evidence of its column."""
+"""What one cell or one header says of periods, without the evidence of a column."""
 
 import datetime as dt
 import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from xl_intervals.inputs.cells import tidy
+from xl_intervals.inputs.cells import fold, tidy
+from xl_intervals.inputs.periods.spellings import TEXTS, UNIT_WORDS, WITHOUT_YEAR, Form, read_text
+from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR, UNIT_OF_MONTHS
 from xl_intervals.inputs.text.dates import date_shape
 from xl_intervals.inputs.text.months import month_named
 from xl_intervals.inputs.text.numbers import number_shape, without_flag
-from xl_intervals.inputs.text.period_forms import MOST_IN_A_YEAR, TEXTS, read_period
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, shape_of
 
 _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d|FY ?\d\d", re.IGNORECASE)
 _WHOLE_YEAR = re.compile(r"(?:ann(?:\.|ual)?|(?:full |whole )?year(?:ly)?|fy|jahr|année|año)(?: (?:av\w+|mean|total))?")
-_MONTHS_SPANNED = {3: "quarter", 6: "half-year", 12: "year"}
+_TIME_WORD = re.compile(
+    r"month|week|quarter|period|date|datum|fecha|monat|woche|quartal|mois|semaine|semana|trimestre|maand|qtr|yyyy|yymm"
+    r"|\b(?:mes|mon?|mth|wk|kw|ym)\b"
+)
+_OTHER_NAMES_OF_TIME = {"time", "year", "years", "day", "jahr", "année", "año", "período", "période"}
+_OTHER_HEADER_WORD = re.compile(r"year|yr|fiscal|fy|cal(?:endar)?|iso|posting|reporting|jahr|code|key|id|num(?:ber)?")
 
 
 class Named(NamedTuple):
@@ -22,6 +28,37 @@ class Named(NamedTuple):
     year: str  # "" if it names none
     part: str  # the rest of the cell, such as "Jan"
     place: int
+
+
+@lru_cache(maxsize=256)
+def unit_in_header(name: str) -> str | None:
+    """The unit, or "" for none in particular, if a header speaks of time alone: "Fiscal week", not "Rent a week"."""
+    words = re.sub(r"[\W_\d]+", " ", fold(name))
+    rest = _OTHER_HEADER_WORD.sub("", _TIME_WORD.sub("", words)).replace(" ", "")
+    if not _TIME_WORD.search(words) or rest not in ("", "e", "o", "s", "no", "nr", "mm", "ww", "q", "mmdd", "of"):
+        return None
+    for unit in ("week", "quarter", "month"):
+        if any(word in words for word in UNIT_WORDS[unit].split("|") if _TIME_WORD.fullmatch(word)):
+            return unit
+    return "month" if words.endswith("yymm") else ""
+
+
+def names_periods(name: str) -> bool:
+    """Whether a user may mean a table's periods by this name."""
+    return fold(name) in _OTHER_NAMES_OF_TIME or unit_in_header(name) is not None
+
+
+def period_text(cell: str) -> str:
+    """As the spellings expect it: tidy, and without a flag such as " p"."""
+    return without_flag(tidy(cell[:200]))
+
+
+@lru_cache(maxsize=4096)
+def forms_of(*cells: str) -> tuple[Form, ...]:
+    """The spellings that any of these texts fits. Only a month's name has no digit."""
+    texts = set(map(period_text, cells))
+    forms = TEXTS + WITHOUT_YEAR if re.search(r"\d", "".join(texts)) else WITHOUT_YEAR[:1]
+    return tuple(form for form in forms if any(read_text(form, text) for text in texts))
 
 
 def is_year(cell: Any) -> bool:
@@ -41,7 +78,7 @@ def is_period(cell: Any) -> bool:
     """In any spelling."""
     if is_year_or_date(cell) or is_part_of_year(cell):
         return True
-    return isinstance(cell, str) and any(read_period(form, without_flag(tidy(cell[:100]))) for form in TEXTS)
+    return isinstance(cell, str) and any(form.has_years for form in forms_of(cell[:100]))
 
 
 def is_part_of_year(cell: Any) -> bool:
@@ -61,7 +98,7 @@ def period_named(cell: Any) -> Named | None:
 
 @lru_cache(maxsize=4096)
 def _named_by(text: str) -> Named | None:
-    text = without_flag(tidy(text))
+    text = period_text(text)
     if (date := date_shape(shape_of(text[:LONGEST_SHAPE]))) and "day" in date.fields:
         return None  # or "6 May 24" would be month 6 of the academic year 24
     year = found[0] if (found := _YEAR.search(text)) else ""
@@ -69,13 +106,13 @@ def _named_by(text: str) -> Named | None:
     if (year and not part) or _WHOLE_YEAR.fullmatch(part.lower()):
         return Named("year", year, "", 1)
     for spelt in (text, f"2000 {part}") if any(map(str.isalpha, part)) else (text,):
-        readings = {form.unit: reading for form in TEXTS[::-1] if (reading := read_period(form, spelt))}
+        readings = {form.unit: reading for form in TEXTS[::-1] if (reading := read_text(form, spelt))}
         if "year" in readings:  # 2011-12 may be a year or a month
             return None
         if readings:
             unit = max(readings, key=MOST_IN_A_YEAR.__getitem__)  # S1 may be a half-year, but not beside S3
             reading = readings[unit]
             if opening := month_named(reading.part("opening")):
-                unit = _MONTHS_SPANNED.get((reading.place - opening) % 12 + 1, unit)
+                unit = UNIT_OF_MONTHS.get((reading.place - opening) % 12 + 1, unit)
             return Named(unit, year or (reading.part("year") if spelt is text else ""), part, reading.place)
     return None
