@@ -4,12 +4,12 @@ import pytest
 
 
 @pytest.fixture
-def recalculated(calc, tmp_path, request):
-    """Opens a file from the test module's FOLDER."""
+def recalculated(calc, tmp_path, folder):
+    """Opens a file from the test module's `folder`."""
     books = []
 
     def open_copy(name):
-        books.append(calc.open(shutil.copy(request.module.FOLDER / name, tmp_path)))
+        books.append(calc.open(shutil.copy(folder / name, tmp_path)))
         books[-1].recalculate()
         return books[-1]
 

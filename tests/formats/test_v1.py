@@ -16,6 +16,11 @@ FOLDER = Path(__file__).with_name("v1")
 TEMPLATE_CHECKS = {"Checks": "A5:C24", "Answer": "I16:K22"}
 
 
+@pytest.fixture
+def folder():
+    return FOLDER
+
+
 @pytest.mark.parametrize("name", ["one-predictor", "several-drivers", "calibration", "worked-example"])
 def test_a_regression_template_gives_its_saved_values(recalculated, name):
     book = recalculated(f"{name}.xlsx")
