@@ -110,3 +110,9 @@ def test_changing_the_callers_array_never_gives_a_wrong_answer(repeats):
     x[::-1].sort()
     assert rows(model.pi(16)) == rows(expected.pi(16))
     assert model.stats() == expected.stats()
+
+
+def test_goal_seek_takes_a_place_for_a_dropped_column_beside_one_driver():
+    spend, note = np.arange(1.0, 11.0), np.arange(10.0) % 3
+    model = xi.fit(5 + 2 * spend + np.tile([1, -1, 0, -1, 1], 2), np.column_stack([spend, note]), options="drop=2")
+    assert model.solve(["?", 0], 21) == pytest.approx([8.0])

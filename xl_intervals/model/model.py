@@ -165,7 +165,7 @@ class Model:
         """The value for each scenario's "?" at which a new y reaches the target with that chance."""
         unknowns = x0
         if not isinstance(x0, Unknowns):
-            unknowns = read_unknowns(self.table, read_python_scenarios(x0, len(self.table.predictors)))
+            unknowns = read_unknowns(self.table, read_python_scenarios(x0, self.table.given_width))
         scenarios, given = unknowns.scenarios, read_python("chance", chance)
         read_chances(given)
         chances, is_blank = align_values(given, scenarios)
