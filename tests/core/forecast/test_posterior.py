@@ -64,7 +64,7 @@ def test_average_over_a_history_with_gaps_and_a_shift(length, cells_at_once, mon
 
     whitener = persistence.Whitener(PERIODS, SHIFT_VARIANCE * (PERIODS[1:] == SHIFT_AT))
     kinds, past = np.arange(persistence.COUNT), terms[:, : len(PERIODS)]
-    found = posterior.average(candidates.Candidates(whitener, kinds, past, scales, len(PERIODS) - 2, TRUST), [season])
+    found = posterior.average(candidates.Candidates(whitener, kinds, past, [scales], len(PERIODS) - 2, TRUST), [season])
 
     mean, spread = dense_average(terms[:, times != 0], y, season)
     features = np.vstack([terms[:, len(PERIODS) :], np.ones(len(AHEAD)), persistence.faded(AHEAD)])

@@ -30,12 +30,20 @@ class Weighed(NamedTuple):
     residual: Floats
 
 
+def needs_search(blocks: list[Pattern]) -> bool:
+    """Whether the strengths to average over are chosen by looking at y."""
+    return sum(len(block.variances) > 1 for block in blocks) > 1
+
+
 class Candidates:
-    def __init__(self, whitener: Whitener, kinds: Ints, terms: Floats, scales: Scales, df: int, trust: float) -> None:
-        """`terms` has a row for each driver, each term of each block and the trend, in that order."""
+    def __init__(
+        self, whitener: Whitener, kinds: Ints, terms: Floats, series: list[Scales], df: int, trust: float
+    ) -> None:
+        """`terms` has a row for each driver, each term of each block and the trend, in that order. The scales of
+        several series are taken as one list."""
         self.kinds, self.df, self.size, self._trust = kinds, df, len(terms), trust
-        self._log_slopes = scales.log_slopes
-        changes = np.diff(np.vstack([terms, scales.values]))
+        self._log_slopes = np.concatenate([scales.log_slopes for scales in series])
+        changes = np.diff(np.vstack([terms, *(scales.values for scales in series)]))
         self.gram = np.empty((len(kinds), len(changes) + 2, len(changes) + 2))
         self._log_determinant = np.empty(len(kinds))
         step = max(1, _CELLS_AT_ONCE // changes.size)
@@ -58,7 +66,7 @@ class Candidates:
         All combinations of several blocks would be too many. So each block in turn is settled under the first kind of
         persistence, and the best few strengths of the last are kept.
         """
-        is_search = sum(len(block.variances) > 1 for block in blocks) > 1
+        is_search = needs_search(blocks)
         settled = [block.generous if is_search else block.variances[0] for block in blocks]
         variances, log_prior = np.concatenate([[], *settled])[None], np.zeros(1)
         for place, block in enumerate(blocks):

@@ -1,14 +1,17 @@
 """The regression of a history on its drivers, patterns and trend, and the errors that it leaves."""
 
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.core.arrays import Floats, Mask
 from xl_intervals.core.methods.forecast import cycles, history, holidays, persistence, surprises
 from xl_intervals.core.methods.forecast.calendar import ForecastCalendar
-from xl_intervals.core.methods.forecast.candidates import Candidates
+from xl_intervals.core.methods.forecast.candidates import Candidates, needs_search
 from xl_intervals.core.methods.forecast.drivers import Drivers
+from xl_intervals.core.methods.forecast.exact import exact_fit
 from xl_intervals.core.methods.forecast.posterior import Posterior, average
 from xl_intervals.core.methods.forecast.scales import LOG, RAW, Scales
 from xl_intervals.core.methods.forecast.settings import Settings
@@ -22,7 +25,7 @@ _LARGEST_SHIFT = 1e5  # a larger one would cost the covariance all its digits
 _NEW_UNITS = np.log(50)
 _STRAIGHT = 0.9  # the correlation with time from which a fall counts as a straight line
 _WEEK = 7
-_EXACT = 1e-13
+_SERIES_AT_ONCE = 8  # more would save little, as their cross-products grow with the square
 
 
 class HistoryFit:
@@ -47,13 +50,42 @@ class HistoryFit:
         self.df = len(periods) - 1 - self.drivers.size
         self._odds_of_new_level = 0.0
         self._whitened: dict[int, Floats] = {}
+        self._kinds = np.arange(persistence.COUNT if self.is_long else persistence.FOR_ANY_HISTORY)
 
-        exact = self._exact_fit()
-        self.is_exact = exact is not None
-        self.posterior = exact or self._average()
-        self.weights = self.posterior.log_evidence if exact else scales.weights(self.posterior.log_evidence)
+        self._posterior = self._exact_fit()
+        self.is_exact = self._posterior is not None
+        if not self.is_exact and len(periods) >= _FEWEST_TO_TAME:
+            rough = self._tame()
+            if self.is_long and len(self.blocks) > 1 and calendar.step < _WEEK:
+                brief = self._candidates(self._in_brief(rough), [self])
+                self._kinds = brief.shortlist(self.terms.size)
+
+    @staticmethod
+    def average_together(fits: Iterable["HistoryFit"]) -> None:
+        """Saves time, as histories that differ in y alone share all their factorisations."""
+        alike: dict[object, list[HistoryFit]] = {}
+        for fit in fits:
+            if fit._posterior is None:
+                is_apart = fit.is_long or needs_search(fit.blocks)
+                design = fit if is_apart else (fit.terms.tobytes(), fit.shifts.tobytes(), fit.df, *fit.places())
+                alike.setdefault(design, []).append(fit)
+        for same in alike.values():
+            for start in range(0, len(same), _SERIES_AT_ONCE):
+                same[start]._average(same[start : start + _SERIES_AT_ONCE])
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        if self._posterior is None:
+            self._average([self])
+        assert self._posterior is not None
+        return self._posterior
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Of the scales."""
         if self.is_rebased.any():
-            self.weights = np.eye(len(self.weights))[-1]  # only in logs are the old errors like the new
+            return np.eye(len(self.scales.kinds))[-1]  # only in logs are the old errors like the new
+        return self.posterior.log_evidence if self.is_exact else self.scales.weights(self.posterior.log_evidence)
 
     def terms_at(self, periods: Floats, drivers: Floats) -> Floats:
         patterns = [block.columns(periods) for block in self.blocks]
@@ -90,7 +122,7 @@ class HistoryFit:
 
     def places(self) -> dict[str, slice]:
         """Where each block is among the terms."""
-        ends = np.cumsum([self.drivers.size, *(block.size for block in self.blocks)]).tolist()
+        ends = list(accumulate([self.drivers.size, *(block.size for block in self.blocks)]))
         return {block.name: slice(*ends[place : place + 2]) for place, block in enumerate(self.blocks)}
 
     def uncentred(self, terms: Floats, place: slice) -> Floats:
@@ -127,21 +159,18 @@ class HistoryFit:
         terms[len(driven) : -1] -= self._origins[:, None]
         return terms
 
-    def _average(self) -> Posterior:
-        kinds = np.arange(persistence.COUNT if self.is_long else persistence.FOR_ANY_HISTORY)
-        rough = self._tame() if len(self.periods) >= _FEWEST_TO_TAME else np.zeros(len(self.terms))
-        if self.is_long and len(self.blocks) > 1 and self.calendar.step < _WEEK:
-            kinds = self._candidates(kinds, self._in_brief(rough)).shortlist(self.terms.size)
-        posterior = average(self._candidates(kinds, self.terms), self.blocks)
-        # A spike in the last period was only partly cut, and the level may yet turn out to be either side of that.
-        odds = self._odds_of_new_level
-        posterior.covariance[:, len(self.terms), len(self.terms)] += odds * (1 + odds) * self.spikes[:, -1] ** 2
-        return posterior
+    def _average(self, fits: list["HistoryFit"]) -> None:
+        """For fits that have this one's terms."""
+        of_all, end, size = average(self._candidates(self.terms, fits), self.blocks), 0, len(self.terms)
+        for fit in fits:
+            start, end, odds = end, end + len(fit.scales.kinds), fit._odds_of_new_level
+            fit._posterior = of_all.of_scales(slice(start, end))
+            # A spike in the last period was only partly cut, and the level may yet turn out to be either side of that.
+            fit._posterior.covariance[:, size, size] += odds * (1 + odds) * fit.spikes[:, -1] ** 2
 
-    def _candidates(self, kinds: Ints, terms: Floats) -> Candidates:
-        return Candidates(
-            self.whitener, kinds, terms, self.scales, self.df, 1.0 if self.is_long else self.settings.trust
-        )
+    def _candidates(self, terms: Floats, fits: list["HistoryFit"]) -> Candidates:
+        trust = 1.0 if self.is_long else self.settings.trust
+        return Candidates(self.whitener, self._kinds, terms, [fit.scales for fit in fits], self.df, trust)
 
     def _in_brief(self, rough: Floats) -> Floats:
         """The terms with each block as one row, its rough fit. The year keeps its slowest waves, which rival drift."""
@@ -202,30 +231,10 @@ class HistoryFit:
             )
 
     def _exact_fit(self) -> Posterior | None:
-        """The fit with no error at all, on the first scale that has one. Its log evidence is its weight."""
-        terms, values = self.terms, self.scales.values
-        choices = [[*range(self.drivers.size), len(terms) - 1]]
-        for name, place in self.places().items():
-            if name == next(iter(self.calendar.cycles), None):
-                lasting = range(place.start, (place.start + place.stop) // 2)
-                choices.append([*choices[0], *lasting])
-        for used in choices:
-            columns, rises = terms[used].T, (values - values[:, -1:]).T
-            unit = np.abs(columns).max(axis=0) + 1e-3
-            # A few rows are enough to rule out nearly every history.
-            for rows in (slice(-2 * len(used) - 2, None), slice(None)):
-                coefficients, _, rank, _ = np.linalg.lstsq(columns[rows] / unit, rises[rows], rcond=1e-11)
-                misses = np.abs(columns[rows] / unit @ coefficients - rises[rows]).max(axis=0)
-                exact = misses <= _EXACT * np.abs(values).max(axis=1, initial=1.0)
-                if not exact.any():
-                    break
-            else:
-                if rank < len(self.periods) - 1:
-                    count = len(values)
-                    mean = np.zeros((count, len(terms) + 1 + len(persistence.FACTORS)))
-                    mean[:, used] = coefficients.T / unit
-                    covariance = np.zeros((*mean.shape, mean.shape[1]))
-                    parts, one = np.zeros((count, persistence.PARTS.shape[1])), np.ones((count, 1))
-                    weights = np.eye(count)[exact.argmax()]
-                    return Posterior(mean, covariance, parts, weights, np.zeros(1, np.intp), one, 0 * one, covariance)
-        return None
+        """By the drivers and the trend, or else with the lasting pattern of the shortest cycle too."""
+        used = [*range(self.drivers.size), len(self.terms) - 1]
+        found = exact_fit(self.terms, used, self.scales.values)
+        if not found and (place := self.places().get(next(iter(self.calendar.cycles), ""))):
+            lasting = range(place.start, (place.start + place.stop) // 2)
+            return exact_fit(self.terms, [*used, *lasting], self.scales.values)
+        return found

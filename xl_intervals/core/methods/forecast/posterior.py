@@ -28,6 +28,12 @@ class Posterior(NamedTuple):
     variances: Floats  # of each one's error one period ahead, times its weight
     inverse: Floats  # of the best candidate's normal equations, without the trend
 
+    def of_scales(self, rows: slice) -> "Posterior":
+        used = self.weights[rows].any(axis=0)
+        by_scale = self.mean[rows], self.covariance[rows], self.parts[rows], self.log_evidence[rows]
+        by_kind = self.kinds[used], self.weights[rows, used], self.variances[rows, used]
+        return Posterior(*by_scale, *by_kind, self.inverse[rows])
+
 
 def average(candidates: Candidates, blocks: list[Pattern]) -> Posterior:
     log_weights, normal, trend, trend_precision, residual = candidates.weigh(*candidates.strengths(blocks))
