@@ -226,10 +226,32 @@ def test_sums_are_backtested_and_a_short_history_says_that_they_are_not():
 
 
 def test_many_groups_get_a_short_list_that_says_what_was_not_tested():
-    found = lines(long_table(walks(40, length=8), PAST[-8:]), at(NEXT))
+    found = lines(long_table(walks(100, length=8), PAST[-8:]), at(NEXT))
     assert len(found) < 15
-    assert any("Likewise 39 more groups" in sentence for *_, sentence in found)
-    assert any("and 28 were not" in sentence for *_, sentence in found)
+    assert any("Likewise 99 more groups" in sentence for *_, sentence in found)
+    assert any("groups were backtested alone" in sentence for *_, sentence in found)
+    assert "OK" not in [status for status, topic, _ in found if "Backtest" in topic]
+
+
+def test_a_sums_backtest_is_what_the_earlier_rows_alone_would_have_given():
+    data = without(DATA, "S003", PAST[:40])  # it joins the test once it has a forecast
+    method = fitted(data).method
+    trials = method.replay(frozenset(method.fitted)).totals(6, 0.95)
+    assert len(trials.origins) > 8
+    for origin, actual, lower, upper in zip(trials.origins, trials.actual, trials.lower, trials.upper, strict=True):
+        shops = data[data.Shop != "S003"] if origin < 42 else data
+        months = PAST[origin + 1 : origin + 7]
+        band = fitted(shops[shops.Month <= PAST[origin]]).forecast(at(months), total=True)
+        assert (lower, upper) == pytest.approx((band.lower[0], band.upper[0]))
+        assert actual == pytest.approx(shops.Sales[shops.Month.isin(months)].sum())
+
+
+def test_every_group_of_many_has_statistics_and_the_largest_those_of_the_check():
+    model = fitted(long_table(walks(80)))
+    tried = [own.tried for own in model.stats().values()]
+    checked = next(each.evidence["checked"] for each in model.findings(None, 0.95) if each.code == "groups_untested")
+    assert min(tried) == 12
+    assert sum(count > 12 for count in tried) == checked
 
 
 def test_months_without_years_are_refused_with_the_remedy():

@@ -1,11 +1,12 @@
 """The checks of a forecast."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.core.checks.forecasts import judge
+from xl_intervals.core.checks.forecasts import Trials, judge
 from xl_intervals.core.checks.running_total import is_running_total
 from xl_intervals.inputs.scenarios import Scenarios
 from xl_intervals.model.diagnosis import rows
@@ -17,6 +18,10 @@ from xl_intervals.model.methods.forecast.accuracy import usual_horizon
 
 _SHORT_HISTORY, _TOO_SHORT_HISTORY = 12, 6
 _UNSEEN_SHARE = 0.2  # of a cycle that the history lacks: a forecast that reaches further has a Warning
+# The codes for a range that was not tested, one that was, and one that was too wide.
+_OF_EACH = ("no_backtest", "forecast_backtest", "too_wide")
+_OF_TOTAL = ("no_backtest_of_total", "forecast_backtest_of_total", "too_wide_of_total")
+_OF_SUMS = ("no_sum_backtest", "sum_backtest", "sum_backtest")
 _NO_ANSWER = {NOT_AFTER: "not_after_history", BETWEEN: "between_periods", UNDETERMINED: "drivers_out_of_step"}
 
 
@@ -32,9 +37,7 @@ def findings(
 
     yield from _surprises(forecast, unit)
     if backtests:
-        yield _backtest(forecast, unit, level, horizon, is_total=False)
-    if backtests and len(ahead) > 1:
-        yield _backtest(forecast, unit, level, horizon, is_total=True)
+        yield from _backtests(forecast, horizon, len(ahead) > 1, {"unit": unit, "level": level})
 
     has_actual = ~np.isnan(forecast.actuals(x)) & answered.any() & (not scenarios.of_data)
     if has_actual.any():
@@ -55,29 +58,32 @@ def findings(
         yield from rows.duplicates(forecast.least_squares)
 
 
-def _backtest(forecast: ForecastMethod, unit: str, level: float, horizon: int, is_total: bool) -> Finding:
-    trials = (forecast.replay.totals if is_total else forecast.replay.each)(horizon, level)
-    verdict, span = judge(trials, level, horizon), horizon if is_total else None
-    kind = "_of_total" if is_total else ""
+def _backtests(forecast: ForecastMethod, horizon: int, with_total: bool, facts: dict[str, Any]) -> Iterator[Finding]:
+    replay, level = forecast.replay(), facts["level"]
+    # A slow seller's range has to leave room for the odd order.
+    judges_width = not forecast.forecaster.fit.scales.is_intermittent
+    yield of_trials(replay.each(horizon, level), horizon, False, facts, judges_width)
+    if with_total:
+        yield of_trials(replay.totals(horizon, level), horizon, True, facts, judges_width)
+
+
+def of_trials(trials: Trials, horizon: int, is_total: bool, facts: dict[str, Any], judges_width: bool) -> Finding:
+    """`facts` has the unit and the level, and for a sum what it is of."""
+    untested, tested, too_wide = _OF_SUMS if "groups" in facts else _OF_TOTAL if is_total else _OF_EACH
+    verdict, facts = judge(trials, facts["level"], horizon), facts | {"span": horizon if is_total else None}
     if verdict is None:
-        return Finding("Note", "no_backtest" + kind, unit=unit, span=span)
+        return Finding("Note", untested, None, **facts)
     found, reach = verdict.backtest, None if is_total else verdict.reach
-    facts = {"unit": unit, "level": level, "held": found.held, "tried": found.tried, "span": span, "reach": reach}
     # A gap may hide the last period or two.
     beyond = horizon if reach is not None and reach < 0.8 * horizon else None
+    facts |= {"held": found.held, "tried": found.tried, "reach": reach, "beyond": beyond}
     if found.harm:
-        return of_harm(found.harm, "forecast_backtest" + kind, Remedy("explain_change"), beyond=beyond, **facts)
-    if verdict.too_wide_by and not forecast.forecaster.fit.scales.is_intermittent:
-        return Finding("Warning", "too_wide" + kind, None, times=verdict.too_wide_by, **facts)
+        return of_harm(found.harm, tested, Remedy("explain_change"), **facts)
+    if verdict.too_wide_by and judges_width:
+        return Finding("Warning", too_wide, None, times=verdict.too_wide_by, **facts)
     is_low = 1 - found.held / found.tried > max(0.2, 2 * found.promised)
-    return Finding(
-        "Note" if is_low or beyond else "OK",
-        "forecast_backtest" + kind,
-        None,
-        may_be_luck=is_low,
-        beyond=beyond,
-        **facts,
-    )
+    is_partial = is_low or beyond or facts.get("among")
+    return Finding("Note" if is_partial else "OK", tested, None, may_be_luck=is_low, **facts)
 
 
 def _surprises(forecast: ForecastMethod, unit: str) -> Iterator[Finding]:

@@ -1,35 +1,28 @@
 """The checks of a forecast under `by`: each group's own, where each one's data end, and a backtest of their sums."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.core.checks.forecasts import Trials, judge
+from xl_intervals.core.checks.forecasts import Trials
 from xl_intervals.inputs.scenarios import Scenarios
 from xl_intervals.model.diagnosis import forecast
 from xl_intervals.model.diagnosis.calendar import unit_of
-from xl_intervals.model.diagnosis.finding import Finding, Remedy, of_harm
+from xl_intervals.model.diagnosis.finding import Finding
 from xl_intervals.model.diagnosis.groups import in_brief, is_sound, not_fitted, unknown_groups
 from xl_intervals.model.diagnosis.scenarios import no_answer, unusable_values
 from xl_intervals.model.methods.forecast.accuracy import usual_horizon
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.model.methods.rollup import GroupedForecast
-from xl_intervals.model.methods.rollup_replay import SumReplay
-
-# A backtest refits each group many times, so these limits keep a check to about a second. They are in rows.
-_ROWS_PER_FIT = 200  # what a fit costs apart from its rows
-_BACKTESTED_ALONE = 2_500
-_BACKTESTED_IN_SUMS = 13_000
-_FEWEST_BACKTESTED = 2  # groups, however long
 
 
 def findings(method: GroupedForecast, scenarios: Scenarios, asked: Ints, level: float) -> Iterator[Finding]:
     panel, x, unit = method.panel, scenarios.x[asked], _unit(method)
     rows_of = method.groups.rows_of_each(x)
-    in_order = sorted(method.fitted, key=lambda group: (group not in rows_of, -panel.series[group].size))
-    backtested = _first(in_order, _BACKTESTED_ALONE)
+    in_order = sorted(panel.largest_first(method.fitted), key=lambda group: group not in rows_of)
+    in_question = [group for group in in_order if group in rows_of] or in_order
+    backtested = panel.backtested(in_question)
 
     yield from unknown_groups(method, scenarios, asked)
     named = method.groups.rows_of_each(x[~panel.is_sum(x)])
@@ -44,8 +37,8 @@ def findings(method: GroupedForecast, scenarios: Scenarios, asked: Ints, level: 
     yield from of_sums(method, x, level)
     yield from in_brief(found)
 
-    if len(backtested) < len(in_order):
-        yield Finding("Note", "groups_untested", count=len(in_order) - len(backtested), checked=len(backtested))
+    if len(backtested) < len(in_question):
+        yield Finding("Note", "groups_untested", count=len(in_question) - len(backtested), checked=len(backtested))
     tested = [found[group] for group in backtested if not any("no_backtest" in each.code for each in found[group])]
     if sound := sum(map(is_sound, tested)):
         yield Finding("OK", "sound_forecasts", count=sound, groups=len(tested))
@@ -81,33 +74,24 @@ def _on_its_end(method: GroupedForecast, group: Group, unit: str) -> Iterator[Fi
 
 def of_sums(method: GroupedForecast, x: Floats, level: float) -> Iterator[Finding]:
     """The sum of all the groups that the scenarios ask about, and the smaller sums that they name with *."""
-    panel, unit = method.panel, _unit(method)
+    panel = method.panel
     whole = _summable(method, list(method.groups.rows_of_each(x)) or method.groups.all)
     if len(whole) < 2:
         return
     ahead = np.unique(panel.periods_at(x)) - panel.last
     ahead = ahead[ahead > 0]
     horizon = int(ahead[-1]) if len(ahead) else usual_horizon(panel.leading)
-    largest = sorted(whole, key=lambda group: (-panel.series[group].size, group.codes))
-    # The test of only a part of the sum is at best a Note, and so is worth little time.
-    tried = whole if _first(largest, _BACKTESTED_IN_SUMS) == whole else _first(largest, _BACKTESTED_ALONE)
-    origins = 8 if _first(largest, _BACKTESTED_IN_SUMS // 2) >= tried else 5
-    replay = method.remember("replay", tried, lambda: SumReplay(method, tried, origins))
-
+    tried = frozenset(panel.backtested(whole))
     named = [_summable(method, groups) for _, groups in method.groups.asked_by(x) if len(groups) > 1]
     subtotals = [groups & tried for groups in named if groups != whole and len(groups) > 1]
-    kinds = (False, True) if len(ahead) != 1 and horizon > 1 else (False,)
-    for sums, are_subtotals in (([tried], False), (subtotals, True)):
-        facts: dict[str, Any] = {"unit": unit, "level": level, "sums": len(sums) if are_subtotals else None}
-        facts |= {"groups": None if are_subtotals else len(whole), "among": len(tried) if tried < whole else None}
-        for is_total in kinds if sums else ():
-            yield _verdict(replay.trials(tuple(sums), horizon, level, is_total), horizon, is_total, facts)
-
-
-def _first(groups: list[Group], rows: int) -> frozenset[Group]:
-    """As many as can be fitted for the cost of so many rows."""
-    costs = np.cumsum([len(group.rows) + _ROWS_PER_FIT for group in groups])
-    return frozenset(groups[: max(_FEWEST_BACKTESTED, int(costs.searchsorted(rows, "right")))])
+    facts = {"unit": _unit(method), "level": level, "among": len(tried) if tried < whole else None}
+    for sums, about in (([tried], {"groups": len(whole)}), (subtotals, {"groups": None, "sums": len(subtotals)})):
+        if replays := [method.replay(groups) for groups in sums]:
+            each = Trials.joined(replay.each(horizon, level) for replay in replays)
+            yield forecast.of_trials(each, horizon, False, facts | about, judges_width=True)
+            if len(ahead) != 1 and horizon > 1:
+                totals = Trials.joined(replay.totals(horizon, level) for replay in replays)
+                yield forecast.of_trials(totals, horizon, True, facts | about, judges_width=True)
 
 
 def _unit(method: GroupedForecast) -> str:
@@ -119,19 +103,3 @@ def _summable(method: GroupedForecast, groups: list[Group]) -> frozenset[Group]:
     return frozenset(
         group for group in groups if group.method and panel.series[group].is_in_step and group not in panel.stopped
     )
-
-
-def _verdict(trials: Trials, horizon: int, is_total: bool, facts: dict[str, Any]) -> Finding:
-    verdict, span = judge(trials, facts["level"], horizon), horizon if is_total else None
-    if verdict is None:
-        return Finding("Note", "no_sum_backtest", None, span=span, **facts)
-    found, reach = verdict.backtest, None if is_total else verdict.reach
-    beyond = horizon if reach is not None and reach < 0.8 * horizon else None
-    facts = facts | {"held": found.held, "tried": found.tried, "span": span, "reach": reach, "beyond": beyond}
-    if found.harm:
-        return of_harm(found.harm, "sum_backtest", Remedy("explain_change"), **facts)
-    if verdict.too_wide_by:
-        return Finding("Warning", "sum_backtest", None, times=verdict.too_wide_by, **facts)
-    is_low = 1 - found.held / found.tried > max(0.2, 2 * found.promised)
-    is_partial = is_low or beyond or facts["among"]
-    return Finding("Note" if is_partial else "OK", "sum_backtest", None, may_be_luck=is_low, **facts)

@@ -29,11 +29,14 @@ class GroupedMethod(Method):
     def __init__(self, table: Table, options: Options, fit: Callable[[Table, Options], Method]) -> None:
         super().__init__(table, options)
         self.groups = Groups(table, options, fit)
-        self.fitted = {group: group.method for group in self.groups.all if group.method}
         for group, method in self.fitted.items():
             self.positive |= {group.drivers[column]: option for column, option in method.positive.items()}
         usual = {method.usual_weight for method in self.fitted.values()}
         self.usual_weight = usual.pop() if len(usual) == 1 else None
+
+    @property
+    def fitted(self) -> dict[Group, Method]:
+        return self.groups.fitted
 
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
         parts = []

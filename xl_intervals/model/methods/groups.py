@@ -1,6 +1,7 @@
 """The option `by`: a table split into its groups, each with a fit of its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -91,6 +92,17 @@ class Groups:
             raise IntervalError(
                 f'No group could be fitted. For "{largest.name}": {largest.failure}', largest.failure.code
             )
+        self._index()
+
+    def only(self, methods: Mapping[Group, Method]) -> "Groups":
+        """Some of the groups, each with another fit."""
+        some = copy(self)
+        some.all = [replace(group, method=methods[group]) for group in self.all if group in methods]
+        some._index()
+        return some
+
+    def _index(self) -> None:
+        self.fitted = {group: group.method for group in self.all if group.method}
         self._codes = np.array([group.codes for group in self.all])
         self._by_codes = {group.codes: group for group in self.all}
 

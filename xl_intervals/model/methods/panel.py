@@ -1,12 +1,14 @@
 """The groups of a forecast on one clock: when each has data, which have stopped, and what is known of each period."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
+from xl_intervals.core.methods.forecast.fit import HistoryFit
 from xl_intervals.inputs.predictors import ALL_GROUPS
 from xl_intervals.inputs.table import Table
 from xl_intervals.model.methods.forecast import ForecastMethod
@@ -16,6 +18,10 @@ _MOST_BEHIND = 6  # periods, or a year if that is less, by which a group's data 
 _LATEST_ERRORS = 400  # periods in which the groups' errors are compared
 _ERRORS_SUMMED = 4  # in a row, since a shared drift hardly shows in one period's errors
 _ROUNDING = 1e-3  # the share by which a published total may differ from the sum of its rounded parts
+# So that a first check takes under a second, the work of fitting is counted, in rows.
+_WORK_OF_SHORT_FIT, _WORK_OF_LONG_FIT = 120, 500  # apart from its rows
+_WORK_IN_ALL, _LEAST_FOR_BACKTESTS = 55_000, 12_000
+_FEWEST_ORIGINS, _FEWEST_BACKTESTED = 5, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +41,18 @@ class GroupHistory:
     def is_count(self) -> bool:
         return not (self.y % 1).any()
 
+    @property
+    def work(self) -> int:
+        """Of one fit."""
+        is_long = self.forecast and self.forecast.forecaster.fit.is_long
+        return len(self.y) + (_WORK_OF_LONG_FIT if is_long else _WORK_OF_SHORT_FIT)
+
 
 class Panel:
     def __init__(self, table: Table, groups: Groups) -> None:
         self._table, self._groups = table, groups
         forecasts = {group: group.method for group in groups.all if isinstance(group.method, ForecastMethod)}
+        HistoryFit.average_together(forecast.forecaster.fit for forecast in forecasts.values())
         units = Counter(forecast.timeline.unit for forecast in forecasts.values())
         unit = units.most_common(1)[0][0]
         unit = "day" if unit == "weekday" and "day" in units else unit
@@ -62,6 +75,19 @@ class Panel:
             if self.last - series.periods[-1] > max(most_behind, np.diff(series.periods).max(initial=0))
         }
 
+        work = sum(series.work for series in self.series.values())
+        self._work_left = max(_WORK_IN_ALL - work, _LEAST_FOR_BACKTESTS)
+        self.origins = min(max(self._work_left // work, _FEWEST_ORIGINS), self.leading.origins)  # of any backtest
+
+    def largest_first(self, groups: Iterable[Group]) -> list[Group]:
+        return sorted(groups, key=lambda group: (-self.series[group].size, group.codes))
+
+    def backtested(self, groups: Iterable[Group]) -> list[Group]:
+        """The largest of these that have a forecast, as many as there is time to refit."""
+        in_order = self.largest_first(group for group in groups if group.method)
+        work = self.origins * np.cumsum([self.series[group].work for group in in_order])
+        return in_order[: max(_FEWEST_BACKTESTED, int(work.searchsorted(self._work_left, "right")))]
+
     @cached_property
     def sum_of_the_others(self) -> Group | None:
         """A total under a name of its own, such as a country among its states."""
@@ -73,9 +99,8 @@ class Panel:
         others = sums[periods.searchsorted(own.periods)] - own.y
         if not np.allclose(others, own.y, rtol=_ROUNDING, atol=0):
             return None
-        are_multiples = (
-            np.nan_to_num(self.errors(list(self.series))).std(axis=0).max() < 1e-6
-        )  # as in shares of 50, 30 and 20%
+        # Fixed shares, such as 50, 30 and 20%, add up like that too.
+        are_multiples = np.nan_to_num(self.errors(list(self.series))).std(axis=0).max() < 1e-6
         return None if are_multiples else whole
 
     def periods_at(self, x: Floats) -> Floats:

@@ -1,6 +1,8 @@
 """A forecast for each group, and sums across groups that count the errors they share."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,9 +21,11 @@ from xl_intervals.inputs.table import Table
 from xl_intervals.inputs.timeline import Timeline
 from xl_intervals.model.methods.base import Method, Weights
 from xl_intervals.model.methods.forecast import ForecastMethod
-from xl_intervals.model.methods.grouped import GroupedMethod
+from xl_intervals.model.methods.forecast.accuracy import usual_horizon
+from xl_intervals.model.methods.grouped import GroupedMethod, GroupStatistics
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.model.methods.panel import Panel
+from xl_intervals.model.methods.replay import Origin, Replay, periods_known
 
 _FEWEST_TOGETHER = 8  # periods that groups must share for their sum to be forecast as one series
 _SUMS_KEPT = 256
@@ -54,6 +58,10 @@ class GroupedForecast(GroupedMethod):
         super().__init__(table, options, fit)
         self.panel = Panel(table, self.groups)
         self._fitted_sums: dict[tuple[Group, ...], Forecaster] = {}
+        self._replays: dict[frozenset[Group], Replay] = {}
+        for series in self.panel.series.values():
+            if series.forecast:  # the same origins for all, so that the backtests of groups and of sums share refits
+                series.forecast.origins = self.panel.origins
 
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
         found = []
@@ -116,6 +124,24 @@ class GroupedForecast(GroupedMethod):
         parts = [part._replace(places=places[part.places]) for part in parts]
         return self._each_sum(np.bincount(places, known).astype(float), parts)
 
+    def statistics(self) -> GroupStatistics:
+        """Groups that there is no time to backtest in full are tried on their last periods."""
+        in_full = set(self.panel.backtested(self.fitted))
+        return GroupStatistics(
+            (group.name, series.forecast.statistics(origins=None if group in in_full else 1))
+            for group, series in self.panel.series.items()
+            if series.forecast
+        )
+
+    def replay(self, groups: frozenset[Group]) -> Replay:
+        """Of the sum of these groups. One that had no forecast yet at an origin is not in that actual either."""
+        if groups not in self._replays:
+            if len(self._replays) >= _SUMS_KEPT:
+                self._replays.clear()
+            panel = self.panel
+            self._replays[groups] = Replay(self.table, panel.row_periods, panel.clock.periods, [*self._origins(groups)])
+        return self._replays[groups]
+
     def next_periods(self, count: int, summed: bool = False) -> Floats:
         """The same periods for each group in turn. One that has stopped or is out of step gets its own next ones."""
         panel = self.panel
@@ -143,6 +169,21 @@ class GroupedForecast(GroupedMethod):
         assert rows.blank is not None
         rows.blank[self.table.rows] = True
         return replace(rows, x=np.where(rows.blank[:, None], np.nan, rows.x))
+
+    def _origins(self, groups: frozenset[Group]) -> Iterator[Origin]:
+        panel = self.panel
+        for known in periods_known(len(panel.clock.periods), panel.origins, usual_horizon(panel.leading)):
+            forecasts = {}
+            for group in groups:
+                series = panel.series[group]
+                if series.forecast and (rows := np.count_nonzero(series.periods <= panel.clock.periods[known - 1])):
+                    with suppress(IntervalError):
+                        forecasts[group] = series.forecast.until(int(rows))
+            if len(forecasts) > 1:
+                earlier = copy(self)
+                earlier.groups, earlier._fitted_sums = self.groups.only(forecasts), {}
+                earlier.panel = Panel(self.table, earlier.groups)
+                yield Origin(known - 1, earlier, np.sort(np.concatenate([group.rows for group in forecasts])))
 
     def _each_sum(self, known: Floats, parts: list[Part]) -> Distribution:
         is_future = np.zeros(len(known), bool)

@@ -19,7 +19,7 @@ FINDINGS = {
     "sound_forecasts": Wording("Groups",
         "Of {groups:,} {groups:group|groups} backtested alone, {count:,} {count:has|have} no Warning."),
     "group_stopped": Wording("Groups end apart",
-        _ITS_END + " before the others'. It is taken to have stopped, and adds nothing to * after that.",
+        _ITS_END + " before the others'. It is taken to have stopped, and adds nothing to any sum after that.",
         "If it has not, add its later {unit}s."),
     "group_behind": Wording("Groups end apart",
         _ITS_END + " before the others'. It is forecast from there, and is in every sum.",

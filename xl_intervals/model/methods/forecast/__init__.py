@@ -1,14 +1,15 @@
 """From a clean table to forecasts. The first predictor is the timeline, and any others are drivers."""
 
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats, Mask
+from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.band import Band
-from xl_intervals.core.checks.forecasts import Replay
 from xl_intervals.core.coverage import Coverage
 from xl_intervals.core.distribution import Distribution, Gathered, Shifted, Student, no_answer
 from xl_intervals.core.methods.forecast import Forecaster, Outlook
@@ -25,13 +26,15 @@ from xl_intervals.model import terms
 from xl_intervals.model.methods.base import Method, Weights
 from xl_intervals.model.methods.forecast import accuracy, effects
 from xl_intervals.model.methods.forecast.calendar import calendar_of
+from xl_intervals.model.methods.replay import FEWEST_FITTED, MOST_ORIGINS, Origin, Replay, periods_known
 
 # Why a complete scenario gets no forecast.
 NOT_AFTER = "it is not after the last y"
 BETWEEN = "it falls between the timeline's periods"
 UNDETERMINED = "its drivers break a tie that holds all through the history"
 
-_MOST_REFITTED = 3_000  # rows that a backtest refits, unless those are under two years
+_MOST_REFITTED = 3_000  # rows, unless a cycle takes more to show
+_FEWEST_ORIGINS, _ROWS_IN_ALL = 4, 30_000  # of a backtest; beyond so many rows in all, it has fewer origins
 
 
 class ForecastMethod(Method):
@@ -48,21 +51,23 @@ class ForecastMethod(Method):
         self.calendar = calendar_of(timeline, options)
         self.design = terms.design_of(table, options, range(timeline.width, len(table.predictors)))
         self.positive = {column + timeline.width: "log" for column in self.design.logged}
-        x = table.x[timeline.order]
-        self._last_time = timeline.times_at(x)[-1]
-        # The history, in time order.
-        self.y, self._drivers_so_far = table.y[timeline.order], self._drivers(x)
-        self._y_on_scale = terms.y_on_scale(table, options)[timeline.order]
-        self.forecaster = self._fit(slice(None))
+        self._take_history()
+        self.origins = max(_FEWEST_ORIGINS, min(_ROWS_IN_ALL // len(self.y), MOST_ORIGINS))  # of its backtest
+        self._earlier: dict[int, ForecastMethod] = {}
 
-    @cached_property
-    def replay(self) -> Replay:
-        most = int(max(_MOST_REFITTED, 2.2 * self.calendar.cycles.get("year", 0)))
+    def until(self, known: int) -> "ForecastMethod":
+        """The forecast that the first `known` periods would have given. Of very many, it takes the latest."""
+        if known not in self._earlier:
+            cycles = [int(1.05 * length) for length in self.calendar.cycles.values() if length < known]
+            rows, earlier = slice(max(0, known - max([_MOST_REFITTED, *cycles])), known), copy(self)
+            order, periods = self.timeline.order[rows], self.timeline.periods[rows]
+            earlier.timeline, earlier._remembered = replace(self.timeline, order=order, periods=periods), {}
+            earlier._take_history()
+            self._earlier[known] = earlier
+        return self._earlier[known]
 
-        def refit(rows: int) -> Forecaster:
-            return self._fit(slice(max(0, rows - most), rows))
-
-        return Replay(self.timeline.periods, self.y, self._drivers_so_far, refit)
+    def replay(self, origins: int | None = None) -> Replay:
+        return self.remember("replay", origins, lambda: self._new_replay(origins or self.origins))
 
     @cached_property
     def least_squares(self) -> Regression:
@@ -101,6 +106,9 @@ class ForecastMethod(Method):
             return no_answer(1)
         return Shifted(outlook.total(), so_far) if is_known.any() else outlook.total()
 
+    def sums(self, x: Floats, places: Ints) -> Distribution:
+        return Gathered(len(x), [(places, self.new_values(x, 1.0))])
+
     def actuals(self, x: Floats) -> Floats:
         """The y of each scenario's period, or NaN if the history has none."""
         periods, known = self.timeline.periods_at(x), self.timeline.periods
@@ -115,9 +123,9 @@ class ForecastMethod(Method):
     def coefficients(self, coverage: Coverage) -> Coefficients:
         return effects.coefficients(self, coverage)
 
-    def statistics(self, horizon: int | None = None, level: float = 0.95) -> accuracy.Accuracy:
-        """The backtest, by default over a planner's usual horizon."""
-        return accuracy.of_backtest(self, horizon or accuracy.usual_horizon(self), level)
+    def statistics(self, level: float = 0.95, origins: int | None = None) -> accuracy.Accuracy:
+        """The backtest, over a planner's usual horizon."""
+        return accuracy.of_backtest(self, level, origins)
 
     @np.errstate(all="ignore")
     def contributions(self, x: Floats, mean: bool = False) -> effects.Contributions:
@@ -157,9 +165,20 @@ class ForecastMethod(Method):
         return self.design.columns(x[:, self.timeline.width :])[1:]
 
     @np.errstate(all="ignore")
-    def _fit(self, rows: slice) -> Forecaster:
-        periods, y, drivers = self.timeline.periods[rows], self._y_on_scale[rows], self._drivers_so_far[:, rows]
-        return Forecaster(periods, y, self.calendar, drivers, self.options.log_y)
+    def _take_history(self) -> None:
+        """Fits the rows that the timeline has. They are kept in time order."""
+        order, periods = self.timeline.order, self.timeline.periods
+        x, y_on_scale = self.table.x[order], terms.y_on_scale(self.table, self.options)[order]
+        self.y, self._drivers_so_far = self.table.y[order], self._drivers(x)
+        self._last_time = self.timeline.times_at(x)[-1]
+        self.forecaster = Forecaster(periods, y_on_scale, self.calendar, self._drivers_so_far, self.options.log_y)
+
+    def _new_replay(self, count: int) -> Replay:
+        origins, fewest = [], FEWEST_FITTED + len(self._drivers_so_far)
+        for known in periods_known(len(self.y), count, accuracy.usual_horizon(self), fewest):
+            with suppress(IntervalError):
+                origins.append(Origin(known - 1, self.until(known), np.arange(len(self.y))))
+        return Replay(self.table, self.timeline.periods_at(self.table.x), self.timeline.periods, origins)
 
 
 METHOD = ForecastMethod

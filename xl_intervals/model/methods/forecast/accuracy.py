@@ -51,9 +51,10 @@ def usual_horizon(forecast: "ForecastMethod") -> int:
     return max(1, min(_HORIZONS.get(timeline.unit, _OTHER_HORIZON), len(timeline.periods) // 3))
 
 
-def of_backtest(forecast: "ForecastMethod", horizon: int, level: float) -> Accuracy:
+def of_backtest(forecast: "ForecastMethod", level: float, origins: int | None) -> Accuracy:
     """Both are judged on the same periods."""
-    table, trials = forecast.table, forecast.replay.each(horizon, level)
+    table, horizon = forecast.table, usual_horizon(forecast)
+    trials = forecast.replay(origins).each(horizon, level)
     for name, lag in _rivals(forecast).items():  # noqa: B007
         rival = repeating(trials, forecast.timeline.periods, forecast.y, lag, level)
         shared = ~np.isnan(rival.fit)
