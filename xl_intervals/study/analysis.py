@@ -6,21 +6,22 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.band import Band
-from xl_intervals.core.coverage import Coverage
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.extract import Extract
+from xl_intervals.model.model import quietly
 from xl_intervals.study import future
-from xl_intervals.study.answers import Answers, quietly
-from xl_intervals.study.cases import Cases, given_cases, load_new, weights_differ
+from xl_intervals.study.answers import Answers
+from xl_intervals.study.cases import Cases, data_cases, given_cases, load_new, weights_differ
 from xl_intervals.study.choice import as_given, best_for
 from xl_intervals.study.examples import every_row, examples
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import Request
-from xl_intervals.study.source import source_of
+from xl_intervals.study.source import Source, source_of
 from xl_intervals.study.spans import live_rows, span_of
 from xl_intervals.study.targets import with_targets
 from xl_intervals.study.totals import by_size, figures_for, weights_of
+from xl_intervals.study.unreadable import unreadable_groups
 
 
 def analyse(request: Request, extract: Extract) -> Answers:
@@ -30,10 +31,20 @@ def analyse(request: Request, extract: Extract) -> Answers:
 @quietly
 def fit_study(request: Request, extract: Extract, choose: bool = True) -> Study:
     """Without `choose`, the model is the one that the request names, whatever its checks say."""
-    source = source_of(request, extract)
-    if not choose:
-        return as_given(source)
-    return best_for(source, lambda study: _unanswered(study, request))
+    try:
+        given = _as_given(source_of(request, extract))
+    except IntervalError:
+        if not (unreadable := unreadable_groups(request, extract)):
+            raise
+        given = _as_given(source_of(request, extract, unreadable))
+    return best_for(given, lambda study: _unanswered(study, request)) if choose else given
+
+
+def _as_given(source: Source) -> Study:
+    study = as_given(source)
+    if source.request.by and source.request.target_column in source.extract.columns:
+        data_cases(source, study.table)  # a typo among the targets must show now, to cost only its own group
+    return study
 
 
 @quietly
@@ -43,8 +54,8 @@ def ask(study: Study, request: Request, for_report: bool = True) -> Answers:
     Where no scenario is given, a report takes examples, and `predict` every row.
     """
     request = _with_outcome_as_target(study, request, for_report)
-    year = future.current_year(study.clock, request.year_end) if request.year_end else None
-    cases, targets, passed_over = _asked(study, request, year)
+    year = _year_asked(study, request)
+    cases, targets, passed_over = _asked(study, request)
     if for_report and study.ended and (live := live_rows(study, cases)):
         cases = cases.take(np.sort(np.concatenate(list(live.values()))))
     if are_examples := not len(cases):
@@ -52,14 +63,14 @@ def ask(study: Study, request: Request, for_report: bool = True) -> Answers:
             raise IntervalError("A total needs scenarios to add up. Give --at or --new, or add rows with no y.")
         cases = examples(study) if for_report else every_row(study)
 
-    span = None if are_examples and not for_report else span_of(study, request, cases, year, are_examples)
-    if span and not for_report and not (study.table.groups or request.question.total or year or _has_target(request)):
-        span = None
-    coverage = Coverage(request.level, request.question.one_sided)
-    figures = figures_for(study, cases, span, coverage) if span else []
+    has_figures = study.table.groups or request.question.total or year or request.has_target
+    span = None
+    if for_report or (has_figures and not are_examples):
+        span = span_of(study, request, cases, year, are_examples)
+    figures = list(figures_for(study, cases, span, request.coverage)) if span else []
     figures = by_size(with_targets(study, request, cases, span, figures, targets))
 
-    are_means = bool(span and (span.adds_up or span.kind != "one")) or bool(request.question.keywords.get("mean"))
+    are_means = bool(span and span.has_total) or bool(request.question.keywords.get("mean"))
     pi, ci, chances = _bands(study, request, cases, are_means, for_report)
     return Answers(study, request, cases, are_examples, are_means, pi, ci, chances, span, figures, passed_over)
 
@@ -72,24 +83,29 @@ def _with_outcome_as_target(study: Study, request: Request, for_report: bool) ->
     return replace(request, target=None if for_report else 1.0, target_column=None)
 
 
-def _asked(study: Study, request: Request, year: future.Year | None) -> tuple[Cases, Extract | None, int]:
-    """The scenarios; --new, if it is only a list of targets; and how many of its rows were totals."""
+def _year_asked(study: Study, request: Request) -> future.Year | None:
+    return future.current_year(study.clock, request.year_end) if request.year_end else None
+
+
+def _asked(study: Study, request: Request) -> tuple[Cases, Extract | None, int]:
+    """Returns the scenarios, the --new file if it only lists targets, and how many of its rows were totals."""
     new, targets = load_new(request, study.source, study.table), None
     _refuse_absent_columns(study, request, new)
     if new and study.source.names_of(study.table)[study.drivers[0]] not in new.columns:
         request, new, targets = replace(request, new=None), None, new
     cases, passed_over = given_cases(request, study.source, study.model, list(study.models), new)
-    if study.source.unreadable and not len(cases) and (request.at or request.new is not None):
+    if study.source.unreadable and not len(cases) and request.has_scenarios:
         raise study.source.unreadable[0].failure  # all that was asked is about such a group
     _refuse_absent_weights(study, request, cases)
-    return future.future_cases(study, request, cases, year) if study.is_forecast else cases, targets, passed_over
+    if study.is_forecast:
+        cases = future.future_cases(study, request, cases, _year_asked(study, request))
+    return cases, targets, passed_over
 
 
 def _unanswered(study: Study, request: Request) -> float:
     """How many scenarios a model cannot answer; infinite if it refuses them, as logs refuse a zero."""
     try:
-        year = future.current_year(study.clock, request.year_end) if request.year_end else None
-        cases = _asked(study, _with_outcome_as_target(study, request, True), year)[0]
+        cases = _asked(study, _with_outcome_as_target(study, request, True))[0]
         return float(np.isnan(_bands(study, request, cases, False, True)[0].fit).sum()) if len(cases) else 0.0
     except IntervalError:
         return np.inf
@@ -98,6 +114,7 @@ def _unanswered(study: Study, request: Request) -> float:
 def _bands(
     study: Study, request: Request, cases: Cases, are_means: bool, for_report: bool
 ) -> tuple[Band, Band | None, Floats]:
+    """Each scenario's PI, its CI if the model has one, and the chance of reaching its target."""
     model, scenarios, weights = study.model, cases.scenarios, weights_of(study, cases)
     if request.question.total and request.question.joint:
         raise IntervalError('The option "joint" does not apply to a total, which is one result. Remove one of them.')
@@ -109,19 +126,15 @@ def _bands(
         above = model.distribution(scenarios, new_weights=weights).above(np.nan_to_num(cases.targets))
         chances = np.where(np.isnan(cases.targets), np.nan, above)
     if study.is_forecast:  # a total counts a period that has a y at that value, and so must its own row
-        counts = request.question.total | (future.periods_at(study, cases.x) > study.clock.periods[-1])
+        counts = request.question.total | (study.periods_at(cases.x) > study.last_period)
         actuals = np.where(counts, future.actuals_at(study, cases.x), np.nan)
         pi = Band(*(np.where(np.isnan(values), actuals, values) for values in (pi.fit, pi.lower, pi.upper)))
-    if study.is_forecast or (for_report and study.is_adaptive):
+    if study.is_forecast or (for_report and study.is_adaptive):  # adaptive's CI is that of another model, the line
         return pi, None, chances
     how.pop("tolerance", None)
     if "mean" in how and model.options.log_y and weights_differ(study.table):  # such a CI would need each weight
         return pi, None, chances
     return pi, model.ci(scenarios, request.level, **how), chances
-
-
-def _has_target(request: Request) -> bool:
-    return request.target is not None or request.target_column is not None
 
 
 def _refuse_absent_columns(study: Study, request: Request, new: Extract | None) -> None:

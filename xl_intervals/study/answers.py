@@ -16,19 +16,17 @@ from xl_intervals.study import future
 from xl_intervals.study.cases import Cases
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import Request
-from xl_intervals.study.spans import live_rows, stopped_in
-from xl_intervals.study.totals import Figure, Span, figures_for
+from xl_intervals.study.spans import Span, live_rows, stopped_in
+from xl_intervals.study.totals import Figure, added_up, figures_for
 
-# A number too large for a cell is left blank, or refused by the model.
-quietly = np.errstate(all="ignore")
-# Findings that measure least squares, and so say nothing of an adaptive range.
+# Findings that are about the least squares fit, and so say nothing of an adaptive range.
 _OF_THE_LINE = (
     *("outlier", "no_outlier", "lone_x", "near_duplicate", "redundant_terms", "no_clear_slope", "curve", "no_curve"),
     *("spread_grows", "spread_shrinks", "spread_of_label", "even_spread", "skew_up", "skew_down", "no_skew"),
     "interaction",
 )
+_MOST_PERIODS_OF_A_YEAR = 400  # days, but not hours
 _OF_A_TOTAL = ("forecast_backtest_of_total", "too_wide_of_total", "no_backtest_of_total")
-_CAN_BE_ADDED = np.array([True, False, False, True, True, False])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +50,7 @@ class Answers:
 
     @property
     def coverage(self) -> Coverage:
-        return Coverage(self.request.level, self.request.question.one_sided)
+        return self.request.coverage
 
     @property
     def level_between(self) -> float:
@@ -62,47 +60,39 @@ class Answers:
 
     @property
     def asks_what_matters(self) -> bool:
-        """Also where nothing was named but y, and the only scenarios are holes here and there in the data."""
+        """Whether to lead with the drivers: no scenario is given, or only y is named and it has gaps in its midst."""
         request, study = self.request, self.study
         if self.are_examples or study.is_forecast or study.table.groups:
             return self.are_examples
-        is_open = not (request.x or request.question.total or request.target is not None or request.target_column)
+        is_open = not (request.x or request.question.total or request.has_target)
         return is_open and len(self.question_rows) > 0 and self.question_rows[0] < study.table.rows[-1]
 
     @property
     def total(self) -> Figure | None:
-        span = self.span
-        return (
-            self.figures[0] if span and (span.adds_up or (span.kind != "one" and not self.study.table.groups)) else None
-        )
+        """The grand total or, without groups, the total of the scenarios."""
+        has_total = self.span and (self.span.adds_up if self.study.table.groups else self.span.is_sum)
+        return self.figures[0] if has_total else None
 
     @property
     def options_text(self) -> str:
-        """Those with which a formula gives these answers."""
+        """The options with which a formula gives these answers."""
         study, question = self.study, replace(self.request.question, total=False)
-        options = replace(study.model.options, stopped=bool(study.panel and study.panel.stopped))
+        options = replace(study.model.options, stopped=bool(study.stopped))
         needs_mean = self.are_means and (study.is_forecast or study.is_adaptive or study.model.options.log_y)
         mean = "mean" if needs_mean and "mean" not in question.names else ""
         return "; ".join(filter(None, [options.text, question.text, mean]))
 
     @cached_property
     def results(self) -> Floats:
-        """A row for each scenario, in the order of `totals.RESULTS`."""
+        """A row for each scenario, with the columns that `totals` numbers."""
         band, cases = self.band, self.cases
         earlier = future.year_before(self.study, cases.x) if self.study.is_forecast else np.full(len(cases), np.nan)
         return np.column_stack([band.fit, band.lower, band.upper, earlier, cases.targets, self.chances])
 
-    def added(self, rows: Ints) -> Floats:
-        """The results that can be added up, for these scenarios together."""
-        return np.where(_CAN_BE_ADDED, self.results[rows].sum(axis=0), np.nan)
-
-    def added_figures(self, figures: list[Figure]) -> Floats:
-        return np.where(_CAN_BE_ADDED, np.sum([figure.results for figure in figures], axis=0), np.nan)
-
     def so_far(self, figure: Figure) -> Floats:
-        """The part of a year's figure that is in already, as results."""
+        """The actual part of a year's figure, as a row of results."""
         assert self.span
-        return figure.results - self.added(np.concatenate([self.span.rows[group] for group in figure.groups]))
+        return figure.results - added_up(self.results[self.span.rows_of(figure.groups)])
 
     @cached_property
     def rows_by_group(self) -> dict[Group, Ints]:
@@ -110,26 +100,25 @@ class Answers:
 
     @cached_property
     def question_rows(self) -> Ints:
-        """The rows of the data that have no y because they ask for it."""
+        """The rows of the data whose y was left blank in order to be predicted."""
         study, table = self.study, self.study.table
         rows = table.left_out.get(NO_Y, table.rows[:0])
         if study.is_forecast and len(rows):
-            return rows[future.periods_at(study, scenarios_of_data(table).x[rows]) > study.clock.periods[-1]]
-        return rows[:0] if self.request.at or self.request.new is not None or self.are_examples else rows
+            return rows[study.periods_at(scenarios_of_data(table).x[rows]) > study.last_period]
+        return rows[:0] if self.request.has_scenarios or self.are_examples else rows
 
     @cached_property
     def is_outside(self) -> Mask:
-        """Whether a driver lies beyond its values in the data."""
+        """For each scenario, whether one of its drivers lies beyond the values in the data."""
         study, outside = self.study, np.zeros(len(self.cases), dtype=bool)
-        columns = study.drivers[study.clock.width :] if study.is_forecast else study.drivers
         for group, rows in self.rows_by_group.items():
-            x, seen = self.cases.x[rows][:, columns], study.table.x[group.rows][:, columns]
+            x, seen = self.cases.x[rows][:, study.other_drivers], study.table.x[group.rows][:, study.other_drivers]
             outside[rows] = ((x < seen.min(axis=0)) | (x > seen.max(axis=0))).any(axis=1)
         return outside
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Worst first."""
+        """The checks of the range that is shown, worst finding first."""
         study = self.study
         if self.are_examples and not study.table.groups and not self.coverage.one_sided:
             return self._of_this_range(study.findings[study.all_groups[0]])
@@ -137,7 +126,7 @@ class Answers:
         return self._of_this_range(study.model.findings(asked.scenarios, self.level_between))
 
     def findings_of(self, group: Group) -> list[Finding]:
-        """On one group's fit and scenarios."""
+        """The same for one group."""
         rows = self.rows_by_group[group][: 0 if self.are_examples else None]
         own = group.own_scenarios(self.cases.scenarios, rows)
         return self._of_this_range(self.study.models[group].findings(own, self.level_between))
@@ -150,20 +139,23 @@ class Answers:
 
     @cached_property
     def year_outlook(self) -> tuple[Span, Figure] | None:
-        """The calendar year, beside a forecast that is about another span."""
+        """The calendar year's total, to show beside a forecast of so many periods."""
         study, span = self.study, self.span
-        if not (span and span.kind == "periods" and self.total) or len(study.drivers) > study.clock.width:
+        if not (span and span.kind == "periods" and self.total) or study.other_drivers:
             return None
         year = future.current_year(study.clock, None)
-        if (
-            not year
-            or year.first < study.clock.periods[0]
-            or (year.ahead == span.count and year.first > study.clock.periods[-1])
-        ):
+        if not year or not study.clock.periods[0] <= year.first < year.last or year.ahead > _MOST_PERIODS_OF_A_YEAR:
             return None
-        if year.first == year.last or year.ahead > 400:
+        if year.ahead == span.count and year.first > study.last_period:  # the forecast is that year
             return None
-        with np.errstate(all="ignore"):
-            cases = future.next_cases(study, year.ahead, catch_up=True)
-            whole = Span("year", live_rows(study, cases) | stopped_in(study, year), span.adds_up, year)
-            return whole, figures_for(study, cases, whole, self.coverage, only_first=True)[0]
+        cases = future.next_cases(study, year.ahead, catch_up=True)
+        whole = Span("year", live_rows(study, cases) | stopped_in(study, year), span.adds_up, year)
+        return whole, next(figures_for(study, cases, whole, self.coverage))
+
+    def is_wide(self, group: Group | None) -> bool:
+        """Whether the leading figure, or that of a group, could be out by more than half of itself."""
+        if self.are_examples or self.study.is_yes_no or np.isnan(self.pi.fit).all():
+            return False
+        figures = [each for each in self.figures if group is None or each.labels == group.labels]
+        fit, lower, upper = (figures[0].results if figures else np.nanmedian(self.results[:, :3], axis=0))[:3]
+        return bool(upper - lower > abs(fit))

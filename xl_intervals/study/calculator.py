@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
+from xl_intervals.core.band import Band
 from xl_intervals.core.coverage import Coverage, multiplier
 from xl_intervals.core.restated import Restated
 from xl_intervals.core.scale import Scale
@@ -13,12 +14,12 @@ from xl_intervals.core.special import ndtri, stdtr
 from xl_intervals.core.terms import Label
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.model.methods.groups import Group
-from xl_intervals.study.answers import Answers, quietly
+from xl_intervals.study.answers import Answers
 from xl_intervals.study.cases import Cases, cases_at
 from xl_intervals.study.totals import Figure, distribution_of, weights_of
 
 SCENARIOS = 8
-ROUNDING = 1e-14  # in squares, what a scenario may reach into directions that the data do not determine
+ROUNDING = 1e-14  # the share of a scenario's squared terms that may lie where the data determine nothing
 STEPS = 200  # the quantiles are those at 1/200 to 199/200, which serve every whole percentage as a level
 _MOST_FIGURES, _MOST_SCENARIOS = 16, 60
 _MOST_TERMS = 150
@@ -26,6 +27,8 @@ _MOST_TERMS = 150
 
 @dataclass(frozen=True, eq=False)
 class FitNumbers:
+    """One group's fit. `lowest` and `highest` are each driver's limits in its data."""
+
     name: str
     basis: Restated
     sigma: float
@@ -57,7 +60,6 @@ class Calculator:
     has_pi: bool  # or only a rate and its CI
     gives_mean: bool  # on logs, where the fit itself is the median
 
-    @quietly
     def steps(self) -> dict[str, Floats]:
         """The value of each formula, for each saved scenario."""
         fit, x = self.fits[0], self.x
@@ -108,15 +110,15 @@ class Lookup:
         """How many quantiles from the end each bound stands."""
         return max(1, round(self.coverage.tail() * STEPS))
 
-    def bounds(self) -> tuple[Floats, Floats]:
-        return self.quantiles[:, self.steps_in - 1], self.quantiles[:, -self.steps_in]
+    @property
+    def band(self) -> Band:
+        return Band(self.fits, self.quantiles[:, self.steps_in - 1], self.quantiles[:, -self.steps_in])
 
     def chances(self) -> Floats:
         reached = (self.quantiles >= self.targets[:, None]).sum(axis=1)
         return np.where(np.isnan(self.targets), np.nan, (reached + 0.5) / STEPS)
 
 
-@quietly
 def calculator_for(answers: Answers) -> Calculator | None:
     study = answers.study
     if not (study.is_least_squares or study.is_yes_no) or "tolerance" in answers.request.question.names:
@@ -129,9 +131,9 @@ def calculator_for(answers: Answers) -> Calculator | None:
         len(own.method.linearised().regression.y) != len(group.rows) for group, own in study.models.items()
     ):
         return None
-    groups = [first, *(group for group in study.models if group is not first)]
-    fits = [_numbers_of(answers, groups[0])]
-    fits += [_numbers_of(answers, group) for group in groups[1 : (MAX_ROWS - 1) // len(fits[0].constants())]]
+    fits = [_numbers_of(answers, first)]
+    most = (MAX_ROWS - 1) // len(fits[0].constants())  # they all go down one column
+    fits += [_numbers_of(answers, group) for group in [own for own in study.models if own is not first][: most - 1]]
     weights = None if study.is_yes_no else weights_of(study, cases)
     gives_mean = answers.are_means and study.model.options.log_y
     x, targets = _padded(cases.x[:, study.drivers]), _padded(cases.targets)
@@ -139,19 +141,14 @@ def calculator_for(answers: Answers) -> Calculator | None:
     return Calculator(fits, linear.scale, x, weights, targets, answers.coverage, not study.is_yes_no, gives_mean)
 
 
-@quietly
 def lookup_for(answers: Answers) -> Lookup | None:
     """None unless the report's own level falls on the table's steps."""
-    study, span, steps = answers.study, answers.span, answers.coverage.tail() * STEPS
-    if (
-        abs(steps - round(steps)) > 1e-9
-        or answers.request.question.joint
-        or "tolerance" in answers.request.question.names
-    ):
+    study, span, question = answers.study, answers.span, answers.request.question
+    steps = answers.coverage.tail() * STEPS
+    # One yes or no has no quantiles worth looking up.
+    if abs(steps - round(steps)) > 1e-9 or question.joint or "tolerance" in question.names or study.is_yes_no:
         return None
-    if study.is_yes_no:  # one yes or no has no quantiles worth looking up
-        return None
-    is_of_sums = span is not None and (span.kind != "one" or bool(study.table.groups))
+    is_of_sums = span is not None and (span.is_sum or bool(study.table.groups))
     figures = [each for each in answers.figures if np.isfinite(each.fit)] if is_of_sums else []
     figures = sorted(figures, key=lambda figure: len(figure.labels))[:_MOST_FIGURES]  # subtotals before their groups
     rows = np.flatnonzero(np.isfinite(answers.pi.fit))[: 0 if study.table.groups and figures else _MOST_SCENARIOS]
@@ -176,7 +173,7 @@ def _first_scenarios(answers: Answers) -> tuple[Group, Cases]:
 
 
 def _numbers_of(answers: Answers, group: Group) -> FitNumbers:
-    """With every label of the whole table, though the group may lack some."""
+    """Its terms are those of the whole table, with labels that the group lacks, so that all groups share formulas."""
     study = answers.study
     linear = study.models[group].method.linearised()
     design, x = linear.regression.design, study.table.x[group.rows][:, study.drivers]

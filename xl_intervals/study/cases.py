@@ -25,7 +25,7 @@ from xl_intervals.model.methods.groups import Group, rows_by_codes
 from xl_intervals.model.model import Model
 from xl_intervals.model.scenarios import answerable
 from xl_intervals.study.at import parse_at
-from xl_intervals.study.names import row_names
+from xl_intervals.study.meaning import row_names
 from xl_intervals.study.request import Request
 from xl_intervals.study.source import Source
 from xl_intervals.study.unreadable import without
@@ -50,7 +50,7 @@ class Cases:
         return self.scenarios.x
 
     def cell(self, row: int, column: int) -> Any:
-        """As it was given, where x has no value for it."""
+        """A cell as the user gave it, for where it could not be read into x."""
         cell = self.scenarios.source.cell(row, self.scenarios.source_column(column))
         return None if isinstance(cell, float) and math.isnan(cell) else cell
 
@@ -64,7 +64,7 @@ def cases_at(x: Floats, weights: Floats | None = None) -> Cases:
 
 
 def gathered(parts: Sequence[tuple[Cases, Ints]]) -> Cases:
-    """These rows of each part, as one."""
+    """These rows of each set of cases, joined into one."""
     x = np.concatenate([cases.x[rows] for cases, rows in parts])
     unread: dict[int, Any] = {}
     for column in np.flatnonzero(np.isnan(x).any(axis=0)).tolist():
@@ -83,7 +83,7 @@ def _scenarios(x: Floats, unread: dict[int, Any]) -> Scenarios:
 def given_cases(
     request: Request, source: Source, model: Model, groups: Sequence[Group], new: Extract | None
 ) -> tuple[Cases, int]:
-    """From --at and --new, or else the rows that have no y; and how many rows of --new were totals."""
+    """Returns those of --at and --new, or else the rows with no y, and how many rows of --new were totals."""
     table = model.table
     if not request.at and new is None:
         own, rows = data_cases(source, table), table.left_out.get(NO_Y, table.rows[:0])
@@ -135,14 +135,13 @@ def _load_new(request: Request, drivers: list[str], beside: list[str], groups: l
 def read_cases(request: Request, source: Source, table: Table, extract: Extract) -> Cases:
     names, extract = source.names_of(table), without(extract, source.unreadable, request.by, fill_down=False)
     absent = {name: FileColumn(name, None, [None] * extract.size) for name in names if name not in extract.columns}
-    block = replace(extract, columns=extract.columns | absent).block(names)
+    extract = replace(extract, columns=extract.columns | absent)
+    block = extract.block(names)
     block.names = [predictor.name for predictor in table.predictors]
     if extract.source == "--at":
         block.locate = lambda _, at: f"--at for {table.predictors[at].name}"
     else:
-        block.locate = lambda row, at: (
-            f"{extract.place((absent | extract.columns)[names[at]], row)} of {extract.source}"
-        )
+        block.locate = lambda row, at: f"{extract.place(extract.columns[names[at]], row)} of {extract.source}"
     # What was typed is asked on purpose, even if one value is the sum of the others.
     scenarios = read_scenarios(replace(table, as_is=table.as_is or extract.source == "--at"), block)
     for column, rows in scenarios.problems.items():
@@ -158,6 +157,7 @@ def weights_differ(table: Table) -> bool:
 
 
 def _side_names(request: Request, source: Source, table: Table) -> list[str]:
+    """The columns that a scenario may have beside its drivers."""
     groups = [source.names_of(table)[at] for at in table.groups]
     return list(dict.fromkeys(filter(None, (*groups, request.weights, request.label, request.target_column))))
 
@@ -178,6 +178,7 @@ def _with_columns(scenarios: Scenarios, request: Request, extract: Extract, tabl
 
 
 def _typed(request: Request, source: Source, table: Table) -> Extract | None:
+    """The scenarios of --at, as if they were a file."""
     drivers = [name for name in source.x if name in source.names_of(table) or request.x]
     beside = [
         name for name in (*source.x, *source.passed_over, *_side_names(request, source, table)) if name not in drivers
@@ -188,7 +189,7 @@ def _typed(request: Request, source: Source, table: Table) -> Extract | None:
     predictors, columns = dict(zip(source.names_of(table), table.predictors, strict=True)), {}
     for name in (*drivers, *beside):
         cells = [scenario.get(name) for scenario in typed]
-        # A typed 1.125 is a decimal, unless the file says not.
+        # A typed 1.125 is a decimal, unless the data's own column has a decimal comma.
         if name != request.label and (name not in predictors or predictors[name].spelling.decimal_mark != ","):
             cells = [float(c) if isinstance(c, str) and _PLAIN_NUMBER.fullmatch(c) else c for c in cells]
         columns[name] = FileColumn(name, None, cells)

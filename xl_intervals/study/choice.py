@@ -25,16 +25,17 @@ from xl_intervals.study.totals import distribution_of
 
 _SEARCHED_ROWS = 5000
 _MOST_WORSE = 1.25  # times the best interval score
-_TOLERATED_SHARE = 0.25  # of the rows, in groups with a warning: among many groups some get one by chance
+# The share of the rows that may be in groups with a warning, since among many groups some get one by chance.
+_TOLERATED_SHARE = 0.25
 
 
 def as_given(source: Source) -> Study:
     return Study(source, Model(source.table(source.options), source.options))
 
 
-def best_for(source: Source, unanswered: Callable[[Study], float]) -> Study:
-    """`unanswered` counts the scenarios that a model cannot answer, which no change of model may add to."""
-    given = as_given(source)
+def best_for(given: Study, unanswered: Callable[[Study], float]) -> Study:
+    """`unanswered` counts the scenarios that a model cannot answer. No model is chosen that answers fewer."""
+    source = given.source
     if (options := options_for(given.table, given.model.options)) != given.model.options:
         given = _refitted(given, options)
     if given.is_forecast and source.timeline and len(source.x) > len(source.timeline) and unanswered(given):
@@ -42,7 +43,7 @@ def best_for(source: Source, unanswered: Callable[[Study], float]) -> Study:
     if given.is_forecast or given.is_adaptive:
         return given
     is_series = bool(source.timeline) and len(source.x) == len(source.timeline) and given.is_least_squares
-    if is_series or _share_with(given, "forecast") > _TOLERATED_SHARE:
+    if is_series or _faulty_share(given, "forecast") > _TOLERATED_SHARE:
         with suppress(IntervalError):
             options = replace(source.options, forecast=True)
             forecast = Study(source, Model(source.table(options), options), given)
@@ -62,7 +63,7 @@ def best_for(source: Source, unanswered: Callable[[Study], float]) -> Study:
         )
 
     best = _best_found(given, answers_all)
-    if best.is_adaptive or not given.is_least_squares or _share_with(best, "adaptive") <= _TOLERATED_SHARE:
+    if best.is_adaptive or not given.is_least_squares or _faulty_share(best, "adaptive") <= _TOLERATED_SHARE:
         return best
     with suppress(IntervalError):
         # It keeps the logs, which hold a range above zero, and every driver, since one may set only the spread.
@@ -103,12 +104,9 @@ def _best_found(given: Study, answers_all: Callable[[Study], bool]) -> Study:
     fallback, fallback_score = None, np.inf
     for candidate in candidates:
         # Passing the checks is no merit in a range that is far too wide, and money is never a count.
-        is_poor = candidate.score > _MOST_WORSE * fallback_score
-        if (
-            is_poor
-            or (candidate.options.count and given.symbol)
-            or (fallback and (candidate.options.adaptive or any(map(_is_fault, candidate.warnings))))
-        ):
+        if candidate.score > _MOST_WORSE * fallback_score or (candidate.options.count and given.symbol):
+            continue
+        if fallback and (candidate.options.adaptive or any(map(_is_fault, candidate.warnings))):
             continue
         with suppress(IntervalError):
             options = replace(candidate.options, by=given.model.options.by)
@@ -140,10 +138,11 @@ def _faults(study: Study, group: Group) -> list[Finding]:
     return list(filter(_is_fault, study.findings[group]))
 
 
-def _share_with(study: Study, advice: str | None = None) -> float:
+def _faulty_share(study: Study, advice: str | None = None) -> float:
+    """The share of the rows that are in groups with a fault, or with one that calls for this method."""
     faulty = (group for group in study.largest if any(advice in (None, f.advice) for f in _faults(study, group)))
     return sum(len(group.rows) for group in faulty) / sum(len(group.rows) for group in study.largest)
 
 
 def _holds(study: Study) -> bool:
-    return _share_with(study) <= _TOLERATED_SHARE
+    return _faulty_share(study) <= _TOLERATED_SHARE

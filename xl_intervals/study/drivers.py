@@ -1,6 +1,6 @@
 """What each driver does in the model that leads."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -8,41 +8,13 @@ import numpy as np
 from xl_intervals.core.arrays import Floats
 from xl_intervals.inputs.table import Table
 from xl_intervals.model.drivers import Driver
-from xl_intervals.model.model import Model
 
 
-@dataclass(frozen=True)
-class Effect:
-    """The change in y as a driver goes from `start` to `end`, with the others at typical values."""
-
-    column: int
-    share: float  # of the variation in y
-    is_clear: bool
-    start: float
-    end: float
-    change: float
-    lower: float
-    upper: float
-
-
-def effects_of(model: Model, level: float) -> list[Effect]:
-    effects = (
-        Effect(d.column, d.share, _is_clear(d, level), d.start, d.end, d.effect, d.lower, d.upper)
-        for d in model.drivers(level)
-    )
-    return [_in_label_order(effect, model.table) for effect in effects]
-
-
-def _is_clear(driver: Driver, level: float) -> bool:
-    """A perfect fit has no p, and a driver that only repeats others has no effect of its own."""
-    return not (driver.p >= 1 - level or np.isnan(driver.effect))
-
-
-def _in_label_order(effect: Effect, table: Table) -> Effect:
-    """Two labels read better from No to Yes than from the lower to the higher."""
-    if len(table.predictors[effect.column].levels) != 2 or effect.start < effect.end:
-        return effect
-    return replace(effect, start=0.0, end=1.0, change=-effect.change, lower=-effect.upper, upper=-effect.lower)
+def in_label_order(driver: Driver, table: Table) -> Driver:
+    """An effect between two labels reads better from No to Yes than from the lower result to the higher."""
+    if len(table.predictors[driver.column].levels) != 2 or driver.start < driver.end:
+        return driver
+    return replace(driver, start=0.0, end=1.0, effect=-driver.effect, lower=-driver.upper, upper=-driver.lower)
 
 
 def correlations(table: Table) -> tuple[list[str], Floats]:

@@ -11,7 +11,6 @@ from xl_intervals.inputs.cells import fold
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
-from xl_intervals.study.future import history
 
 _MOST_KEPT = 100_000
 
@@ -28,7 +27,7 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class JudgedForecast:
-    """The claims that can be judged by now."""
+    """The periods of an earlier forecast whose actual values are known by now."""
 
     made: str  # the earlier report's date
     level: float
@@ -38,20 +37,26 @@ class JudgedForecast:
     actual: Floats
 
     @property
-    def held(self) -> int:
-        return int(np.count_nonzero((self.band.lower <= self.actual) & (self.actual <= self.band.upper)))
+    def places(self) -> list[str]:
+        """Where each actual value lies against its range."""
+        return np.select(
+            [self.actual > self.band.upper, self.actual < self.band.lower], ["Above", "Below"], "Inside"
+        ).tolist()
 
     @property
     def misses(self) -> Floats:
-        """How far each actual lies above its forecast."""
         return self.actual - self.band.fit
+
+    @property
+    def mean_miss(self) -> float:
+        return float(np.abs(self.misses).mean())
 
 
 def claims_of(answers: Answers) -> list[Claim]:
     study, band = answers.study, answers.pi
     if not study.is_forecast:
         return []
-    times = study.clock.times_at(answers.cases.x[:, study.drivers])
+    times = study.times_at(answers.cases.x)
     values = np.column_stack([times, band.fit, band.lower, band.upper])
     most = _MOST_KEPT // len(study.all_groups)
     return [
@@ -64,7 +69,7 @@ def claims_of(answers: Answers) -> list[Claim]:
 def track_record(study: Study, claims: list[Claim], made: str, level: float) -> JudgedForecast:
     groups = {fold(group.name): group for group in study.models} if study.is_forecast else {}
     actuals = {
-        group: dict(zip(*(each.tolist() for each in history(study, group)), strict=True)) for group in groups.values()
+        group: dict(zip(*(each.tolist() for each in study.history(group)), strict=True)) for group in groups.values()
     }
     periods = study.clock.periods_of(np.array([claim.time for claim in claims])).tolist() if groups else []
     judged = [

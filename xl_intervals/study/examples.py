@@ -7,7 +7,7 @@ import numpy as np
 from xl_intervals.study.cases import Cases, cases_at, data_cases
 from xl_intervals.study.drivers import typical_row
 from xl_intervals.study.fitting import Study
-from xl_intervals.study.names import row_names
+from xl_intervals.study.meaning import row_names
 
 _MOST_LABELS = 12
 _SHARES = (0.1, 0.5, 0.9)

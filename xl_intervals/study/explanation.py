@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xl_intervals.model.methods.groups import Group
-from xl_intervals.study.answers import Answers, quietly
+from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.totals import Figure
 
@@ -15,7 +15,7 @@ _LONGEST_CYCLE = 400
 
 @dataclass(frozen=True)
 class MakeUp:
-    """The parts add up to a figure, less what is in already."""
+    """The parts of a figure's forecast, which add up to it."""
 
     level: float  # if the next period's underlying level stayed as it is
     trend: float
@@ -27,19 +27,17 @@ class MakeUp:
 
 @dataclass(frozen=True)
 class Hindsight:
-    """Over several groups, each counts by its size."""
+    """How a forecast did on its own history, beside a simple rival. Several groups count by their size."""
 
     horizon: int
-    tried: int
     miss: float  # the mean absolute error
     share: float  # the same as a share of the actual value; NaN where that is often zero or less
-    held: float
+    held: float  # the share of actual values that fell in their range
     rival_name: str
     rival_miss: float
     rival_share: float
 
 
-@quietly
 def make_up(answers: Answers, figure: Figure) -> MakeUp:
     study, span = answers.study, answers.span
     assert span
@@ -64,7 +62,6 @@ def make_up(answers: Answers, figure: Figure) -> MakeUp:
     return MakeUp(level, trend, fading, season, holidays, drivers)
 
 
-@quietly
 def hindsight(study: Study, groups: Sequence[Group]) -> Hindsight | None:
     """None where the history is too short to try the forecast on."""
     found = {group: own for group in groups if group in study.backtests and (own := study.backtests[group]).tried}
@@ -78,14 +75,5 @@ def hindsight(study: Study, groups: Sequence[Group]) -> Hindsight | None:
     ours, theirs = (
         float(np.average(each, weights=sizes)) if are_shares_sound else np.nan for each in (share, rival_share)
     )
-    first, tried = next(iter(found.values())), np.array([own.tried for own in found.values()])
-    return Hindsight(
-        first.horizon,
-        int(tried.sum()),
-        float(miss.mean()),
-        ours,
-        float(np.average(held, weights=tried)),
-        first.rival_name,
-        float(rival_miss.mean()),
-        theirs,
-    )
+    first, held = next(iter(found.values())), np.average(held, weights=[own.tried for own in found.values()])
+    return Hindsight(first.horizon, miss.mean(), ours, held, first.rival_name, rival_miss.mean(), theirs)

@@ -14,11 +14,12 @@ from xl_intervals.inputs.table import Table
 from xl_intervals.inputs.table.record import find_predictor
 from xl_intervals.inputs.timeline import Timeline
 from xl_intervals.model.diagnosis import Finding, diagnose_fit
+from xl_intervals.model.drivers import Driver
 from xl_intervals.model.methods.grouped import GroupedMethod
 from xl_intervals.model.methods.groups import Group, rows_by_codes
 from xl_intervals.model.model import Model
 from xl_intervals.model.scenarios import scenarios_at
-from xl_intervals.study.drivers import Effect, effects_of, typical_row
+from xl_intervals.study.drivers import in_label_order, typical_row
 from xl_intervals.study.meaning import is_amount, symbol_of
 from xl_intervals.study.request import Request
 from xl_intervals.study.roles import explained_alone
@@ -30,16 +31,16 @@ if TYPE_CHECKING:
     from xl_intervals.model.methods.forecast.accuracy import Accuracy
     from xl_intervals.model.methods.panel import Panel
 
-_MOST_TESTED = 24
-_LINKED = 0.1  # of the variation in y
-_BEYOND_LUCK = 4  # times what a useless driver explains on average
+_MOST_CHECKED = 24  # groups
+# A driver is linked to y if alone it explains this share, and this many times what a useless one does by luck.
+_LINKED_SHARE, _BEYOND_LUCK = 0.1, 4
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
     source: Source
     model: Model
-    set_aside: "Study | None" = None  # the model as it was given, if another leads
+    set_aside: "Study | None" = None  # the model as the user gave it, if a better one took its place
 
     @property
     def request(self) -> Request:
@@ -59,7 +60,6 @@ class Study:
 
     @property
     def is_adaptive(self) -> bool:
-        """Its range is not that of its coefficients, so these and the confidence interval belong to another model."""
         return self.model.options.adaptive
 
     @property
@@ -76,7 +76,7 @@ class Study:
 
     @cached_property
     def models(self) -> dict[Group, Model]:
-        """Of each group that could be fitted."""
+        """A model for each group that could be fitted."""
         options = replace(self.model.options, by=())
         return {group: Model(group.table, options, group.method) for group in self.all_groups if group.method}
 
@@ -84,6 +84,15 @@ class Study:
     def drivers(self) -> list[int]:
         """The columns of x that are not groups. In a forecast, the timeline is first."""
         return self.all_groups[0].drivers
+
+    @property
+    def time_columns(self) -> list[int]:
+        """The drivers that are a forecast's timeline: one, or a year and a part of it."""
+        return self.drivers[: self.clock.width] if self.is_forecast else []
+
+    @property
+    def other_drivers(self) -> list[int]:
+        return self.drivers[len(self.time_columns) :]
 
     def rows_by_group(self, x: Floats) -> dict[Group, Ints]:
         if not self.table.groups:
@@ -93,12 +102,12 @@ class Study:
 
     @cached_property
     def largest(self) -> list[Group]:
-        """The groups that stand for all where testing each would take long."""
-        return sorted(self.models, key=lambda group: -np.abs(group.table.y).sum())[:_MOST_TESTED]
+        """The largest groups. They stand for all, since checking each would take long."""
+        return sorted(self.models, key=lambda group: -np.abs(group.table.y).sum())[:_MOST_CHECKED]
 
     @cached_property
     def findings(self) -> dict[Group, list[Finding]]:
-        """On the fit of each of the largest groups, worst first."""
+        """The checks of each of the largest groups, worst finding first."""
         return {group: diagnose_fit(self.models[group].method, self.request.level) for group in self.largest}
 
     @cached_property
@@ -130,7 +139,7 @@ class Study:
 
     @cached_property
     def panel(self) -> "Panel | None":
-        """Of a forecast for several groups."""
+        """The groups' series side by side, in a forecast by group."""
         return getattr(self.model.method, "panel", None)
 
     @property
@@ -138,31 +147,49 @@ class Study:
         """The timeline by which all groups' periods are counted."""
         return self.panel.clock if self.panel else self.timelines[self.all_groups[0]]
 
+    @property
+    def stopped(self) -> dict[Group, float]:
+        """The groups whose data stopped well before the others', each with the time of its last row."""
+        return self.panel.stopped if self.panel else {}
+
     @cached_property
     def ended(self) -> dict[Group, float]:
-        """Groups that have stopped, or keep other periods than the rest, each with the time of its last data."""
+        """The fitted groups that have stopped or keep other periods than the rest, likewise."""
         if not self.panel:
             return {}
         apart = {group: line for group, line in self.timelines.items() if not self.panel.series[group].is_in_step}
-        stopped = {group: time for group, time in self.panel.stopped.items() if group.method}
+        stopped = {group: time for group, time in self.stopped.items() if group.method}
         return stopped | {group: float(line.times_of(line.periods[-1:])[0]) for group, line in apart.items()}
 
     @cached_property
     def failures(self) -> dict[tuple[str, ...], IntervalError]:
         """Why a group that is still going has no answer, by its labels. Any sum that it belongs to is incomplete."""
-        found = {group.labels: group.failure for group in self.source.unreadable}
-        stopped = self.panel.stopped if self.panel else ()
-        return found | {
-            group.labels: group.failure for group in self.all_groups if group.failure and group not in stopped
-        }
+        unread = {group.labels: group.failure for group in self.source.unreadable}
+        return unread | {g.labels: g.failure for g in self.all_groups if g.failure and g not in self.stopped}
+
+    def history(self, group: Group) -> tuple[Floats, Floats]:
+        """A group's periods in order, and its y in each."""
+        if self.panel:
+            return self.panel.series[group].periods, self.panel.series[group].y
+        return self.clock.periods, self.forecasts[group].y
+
+    @property
+    def last_period(self) -> float:
+        return self.clock.periods[-1]
+
+    def periods_at(self, x: Floats) -> Floats:
+        return self.clock.periods_at(x[:, self.drivers])
+
+    def times_at(self, x: Floats) -> Floats:
+        return self.clock.times_at(x[:, self.drivers])
 
     @cached_property
     def rows(self) -> RowFits:
         fitted = np.concatenate([group.rows for group in self.models])
-        return row_fits(self.model, self.request.level, self.request.question, fitted)
+        return row_fits(self.model, self.request, fitted)
 
     def typical_fit(self, column: int, value: float) -> float:
-        """With that value for one driver, and the others where REG_DRIVERS holds them."""
+        """The fit with that value for one driver, and typical values for the others."""
         x = typical_row(self.table, "linear")
         x[column] = value
         return float(self.model.ci(scenarios_at(x[None]), self.request.level).fit[0])
@@ -177,7 +204,7 @@ class Study:
 
     @cached_property
     def leading_drivers(self) -> list[int]:
-        """Of several drivers, those with a clear effect within the groups, by their share over all rows."""
+        """The drivers with a clear effect within the groups, strongest first. Empty for a lone driver."""
         shares = dict.fromkeys(self.drivers, 0.0)
         for group in self.largest if len(self.drivers) > 1 else ():
             with suppress(IntervalError):
@@ -188,11 +215,10 @@ class Study:
 
     @cached_property
     def idle_drivers(self) -> dict[str, bool]:
-        """Those that were dropped or show no clear effect, each with whether it goes with y when taken alone."""
-        table, clear = (self.set_aside or self).table, [effect.column for effect in self.effects if effect.is_clear]
-        at_work = {self.table.predictors[column].name for column in clear}
+        """The drivers that were dropped or show no clear effect, each with whether it is linked to y by itself."""
+        table, at_work = (self.set_aside or self).table, {driver.name for driver in self.clear_effects}
         return {
-            predictor.name: explained_alone(table.only([column])) >= max(_LINKED, _BEYOND_LUCK / len(table.y))
+            predictor.name: explained_alone(table.only([column])) >= max(_LINKED_SHARE, _BEYOND_LUCK / len(table.y))
             for column, predictor in enumerate(table.predictors)
             if predictor.name not in at_work and predictor.name != self.exposure
         }
@@ -204,9 +230,20 @@ class Study:
         return self.table.predictors[find_predictor(self.table, wanted, "exposure")].name if wanted else None
 
     @cached_property
-    def effects(self) -> list[Effect]:
-        """Largest first. Empty where the drivers cannot be ranked."""
-        try:
-            return [] if self.is_forecast or self.table.groups else effects_of(self.model, self.request.level)
-        except IntervalError:
-            return []
+    def effects(self) -> list[Driver]:
+        """Each driver's share and effect, largest first. Empty where the drivers cannot be ranked."""
+        if not self.is_forecast and not self.table.groups:
+            with suppress(IntervalError):
+                return [in_label_order(driver, self.table) for driver in self.model.drivers(self.request.level)]
+        return []
+
+    @cached_property
+    def clear_effects(self) -> list[Driver]:
+        """A perfect fit has no p and counts as clear. A driver that only repeats others has no effect of its own."""
+        return [each for each in self.effects if not (each.p >= 1 - self.request.level or np.isnan(each.effect))]
+
+    @property
+    def share_explained(self) -> float | None:
+        """The share of the variation in y that the drivers account for, where the method gives it that meaning."""
+        has_share = self.effects and (self.is_least_squares or self.is_adaptive)
+        return sum(driver.share for driver in self.effects) if has_share else None

@@ -8,7 +8,6 @@ from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.timeline import Timeline
-from xl_intervals.model.methods.groups import Group
 from xl_intervals.study.cases import Cases, cases_at, gathered
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import MAX_PERIODS, Request
@@ -20,30 +19,19 @@ _USUAL_HORIZON = {"month": 12, "quarter": 4, "year": 3, "week": 13, "day": 7, "w
 class Year:
     """The year in which the next period falls. Periods are those of the study's clock."""
 
-    number: int  # that in which it ends
+    number: int  # the calendar year in which it ends
     end_month: int | None  # None where the periods have no dates
-    first: float
+    first: float  # its first period
     last: float
-    previous_first: float
+    previous_first: float  # the first period of the year before
     ahead: int  # how many of its periods are still to come
-
-
-def periods_at(study: Study, x: Floats) -> Floats:
-    return study.clock.periods_at(x[:, study.drivers])
-
-
-def history(study: Study, group: Group) -> tuple[Floats, Floats]:
-    """A group's periods by the study's clock, in order, and its y in each."""
-    if study.panel:
-        return study.panel.series[group].periods, study.panel.series[group].y
-    return study.clock.periods, study.forecasts[group].y
 
 
 def actuals_at(study: Study, x: Floats, earlier_by: float = 0) -> Floats:
     """The y of each scenario's group and period, or of so many periods before; NaN where the history lacks it."""
-    wanted, found = periods_at(study, x) - earlier_by, np.full(len(x), np.nan)
+    wanted, found = study.periods_at(x) - earlier_by, np.full(len(x), np.nan)
     for group, rows in study.rows_by_group(x).items():
-        periods, y = history(study, group)
+        periods, y = study.history(group)
         at = np.minimum(periods.searchsorted(wanted[rows]), len(y) - 1)
         found[rows] = np.where(periods[at] == wanted[rows], y[at], np.nan)
     return found
@@ -71,8 +59,8 @@ def future_cases(study: Study, request: Request, given: Cases, year: Year | None
     """The next periods of each group, and then any other scenarios."""
     if request.year_end and not year:
         raise IntervalError("A year's outlook needs dates, or periods that name their year. Leave out --year-end.")
-    has_drivers = len(study.drivers) > study.clock.width
-    if not request.at and request.new is None:  # rows with no y within the history are gaps
+    has_drivers = bool(study.other_drivers)
+    if not request.has_scenarios:  # rows with no y within the history are gaps
         is_later = np.zeros(len(given), dtype=bool)
         for group, rows in study.rows_by_group(given.x).items():
             if line := study.timelines.get(group):
@@ -83,20 +71,18 @@ def future_cases(study: Study, request: Request, given: Cases, year: Year | None
         return given
     count = count or (1 if has_drivers else _USUAL_HORIZON.get(study.clock.unit, 6))
     ahead = next_cases(study, count, catch_up=request.year_end is not None)
-    found = matching_rows(study, ahead.x, given.x)
+    found = _matching_rows(study, ahead.x, given.x)
+    is_given = found >= 0
     if has_drivers:
-        _refuse_missing_drivers(study, ahead, found >= 0)
+        _refuse_missing_drivers(study, ahead, is_given)
         return given.take(found)
-    ahead.targets[found >= 0], ahead.names[found >= 0] = (
-        given.targets[found[found >= 0]],
-        given.names[found[found >= 0]],
-    )
-    others = np.setdiff1d(np.arange(len(given)), found) if request.at or request.new is not None else found[:0]
+    ahead.targets[is_given], ahead.names[is_given] = given.targets[found[is_given]], given.names[found[is_given]]
+    others = np.setdiff1d(np.arange(len(given)), found) if request.has_scenarios else found[:0]
     return gathered([(ahead, np.arange(len(ahead))), (given, others)])
 
 
 def next_cases(study: Study, count: int, catch_up: bool = False) -> Cases:
-    """With `catch_up`, also the periods by which a group's data lag. Drivers are left at 0."""
+    """The next periods of each group, with other drivers at 0. `catch_up` adds those that a late group lacks."""
     clock, table, ended = study.clock, study.table, study.ended
     if count * len(study.models) > MAX_ROWS:
         raise IntervalError(
@@ -107,19 +93,19 @@ def next_cases(study: Study, count: int, catch_up: bool = False) -> Cases:
     for group, line in study.timelines.items():
         times = line.following_rows(count) if group in ended else shared
         if catch_up and group not in ended:
-            missed = line.following_rows(max(1, int(clock.periods[-1] - history(study, group)[0][-1])))
+            missed = line.following_rows(max(1, int(clock.periods[-1] - study.history(group)[0][-1])))
             times = np.vstack([missed[clock.periods_at(missed) <= clock.periods[-1]], times])
         x = np.zeros((len(times), len(table.predictors)))
-        x[:, study.drivers[: clock.width]], x[:, table.groups] = times, group.codes
+        x[:, study.time_columns], x[:, table.groups] = times, group.codes
         parts.append(x)
     return cases_at(np.vstack(parts))
 
 
-def matching_rows(study: Study, wanted: Floats, among: Floats) -> Ints:
+def _matching_rows(study: Study, wanted: Floats, among: Floats) -> Ints:
     """For each wanted row, the first of `among` with its group and period, or -1."""
 
     def keys(x: Floats) -> list[tuple[float, ...]]:
-        return list(map(tuple, np.column_stack([x[:, study.table.groups], periods_at(study, x)]).tolist()))
+        return list(map(tuple, np.column_stack([x[:, study.table.groups], study.periods_at(x)]).tolist()))
 
     first = {key: row for row, key in reversed(list(enumerate(keys(among))))}
     return np.array([first.get(key, -1) for key in keys(wanted)], dtype=np.intp)
@@ -137,7 +123,7 @@ def year_before(study: Study, x: Floats) -> Floats:
 def _refuse_missing_drivers(study: Study, ahead: Cases, is_given: Mask) -> None:
     for group, rows in study.rows_by_group(ahead.x).items():
         if not is_given[rows].all():
-            names = ", ".join(study.table.predictors[at].name for at in study.drivers[study.clock.width :])
+            names = ", ".join(study.table.predictors[at].name for at in study.other_drivers)
             raise IntervalError(
                 f"A forecast needs the future values of {names}, and has them for {is_given[rows].sum()} of the next "
                 f"{len(rows)} periods{f' of {group.name}' if group.labels else ''}. "

@@ -1,11 +1,13 @@
-"""What a column's numbers stand for: their currency or percent sign, and whether adding them up makes sense."""
+"""What a column's cells stand for: names, a currency or percentage, or an amount that can be added up."""
 
 import re
 import unicodedata
 from itertools import islice
 
-from xl_intervals.core.arrays import Floats
-from xl_intervals.inputs.files.extract import FileColumn
+from xl_intervals.core.arrays import Floats, Ints
+from xl_intervals.inputs.columns import read_column
+from xl_intervals.inputs.files.extract import Extract, FileColumn
+from xl_intervals.inputs.text.dates import write_date
 
 _CELLS_SEEN = 50
 _CURRENCY_CODES = {"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "SEK", "NOK", "DKK", "kr", "zł", "Kč"}
@@ -23,6 +25,20 @@ _AMOUNT_WORDS = re.compile(
     r"|expenditure|amount|units|qty|quantity|orders|bookings|billings|shipments|demand|volume|claims|calls|tickets"
     r"|visits|production|output|consumption|usage|purchases|payments|receipts|exports|imports|actuals?|total)\b"
 )
+
+
+def row_names(extract: Extract, name: str | None, rows: Ints) -> list[str]:
+    """These rows of a column as text, or "" throughout if there is no such column."""
+    if name is None or name not in extract.columns:
+        return [""] * len(rows)
+    column = read_column(extract.block([name]).take(rows), 0)
+
+    def text(row: int, value: float) -> str:
+        if isinstance(cell := column.cell(row), str):
+            return cell.strip()
+        return "" if value != value else write_date(value) if column.is_date else f"{value:.15g}"
+
+    return [text(row, value) for row, value in enumerate(column.values.tolist())]
 
 
 def symbol_of(column: FileColumn) -> str:

@@ -10,9 +10,9 @@ from xl_intervals.core.band import Band
 from xl_intervals.core.coverage import Coverage
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.study import future
-from xl_intervals.study.answers import Answers, quietly
+from xl_intervals.study.answers import Answers
 from xl_intervals.study.cases import cases_at
-from xl_intervals.study.totals import across_groups, weights_of
+from xl_intervals.study.totals import across_groups, distribution_of
 
 MOST_POINTS = 2000
 _EXTREMES = 15  # kept at each end of each measure
@@ -25,7 +25,19 @@ _MOST_LEGIBLE = 170  # periods with a weekly or daily swing that can still be to
 class FittedCurve:
     x: Floats
     band: Band
-    ci: Band | None
+
+    @property
+    def shape(self) -> str:
+        """Such as "rises", or "" for a level line."""
+        fit = self.band.fit
+        if not np.ptp(fit) > 1e-12 * np.abs(fit).max():
+            return ""
+        steps, rises = np.diff(fit), fit[-1] > fit[0]
+        if np.abs(steps[(steps > 0) != rises]).sum() <= 0.04 * np.ptp(fit):  # it hardly ever goes the other way
+            return "rises" if rises else "falls"
+        if np.count_nonzero(np.diff(steps > 0)) > 1:
+            return "follows a curve"
+        return "rises, then falls" if steps[0] > 0 else "falls, then rises"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +50,6 @@ class Fan:
     band: Band
     inner: Band  # the middle half
     earlier: Floats  # a year before each of `times`
-    rows: list[Ints]  # each group's cases, in the order of `times`
     periods_known: int
 
 
@@ -54,21 +65,19 @@ def thinned(*measures: Floats) -> Ints:
     return np.unique(np.concatenate(kept))
 
 
-@quietly
 def curve_of(answers: Answers, group: Group, asked: Floats) -> FittedCurve:
-    """Along a lone numeric driver, over the group's data and the asked values."""
+    """The fit along a lone numeric driver, wide enough for the group's data and the asked values."""
     study, column = answers.study, answers.study.drivers[0]
     reach = np.append(study.table.x[group.rows, column], asked)
     spacing = np.geomspace if column in study.model.method.positive else np.linspace
     x = np.tile(study.table.x[group.rows[0]], (_CURVE_POINTS, 1))
     x[:, column] = spacing(reach.min(), reach.max(), _CURVE_POINTS)
     cases, coverage = cases_at(x), answers.coverage
-    how = {"one_sided": coverage.one_sided, "mean": answers.are_means}
-    ci = answers.ci and study.model.ci(cases.scenarios, coverage.level, **how)
-    if ci and study.is_yes_no:
-        return FittedCurve(x[:, column], ci, None)
-    distribution = study.model.distribution(cases.scenarios, new_weights=weights_of(study, cases))
-    return FittedCurve(x[:, column], distribution.band(coverage, answers.are_means), ci)
+    if study.is_yes_no:
+        band = study.model.ci(cases.scenarios, coverage.level, one_sided=coverage.one_sided, mean=answers.are_means)
+    else:
+        band = distribution_of(study, cases, np.arange(len(x))).band(coverage, answers.are_means)
+    return FittedCurve(x[:, column], band)
 
 
 def binned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -85,33 +94,31 @@ def usual_band(band: Band) -> Band:
     return Band(grid, lower, np.minimum(grid + np.interp(grid, x, above), band.upper.max()))
 
 
-@quietly
 def fan_of(answers: Answers, groups: Sequence[Group]) -> Fan | None:
     """None if the groups have no future period in common."""
     study, cases, clock = answers.study, answers.cases, answers.study.clock
-    periods = np.where(np.isnan(answers.pi.fit), np.nan, future.periods_at(study, cases.x))
+    periods = np.where(np.isnan(answers.pi.fit), np.nan, study.periods_at(cases.x))
     groups, everyone = [group for group in groups if group not in study.ended], groups
-    firsts = [
+    row_of_period = [
         dict(zip(periods[rows][::-1].tolist(), rows[::-1].tolist(), strict=True))
         for rows in (answers.rows_by_group[group] for group in groups)
     ]
-    shared = sorted(period for period in firsts[0] if period == period and all(period in first for first in firsts))[
-        :MOST_POINTS
-    ]
+    in_all = set.intersection(*map(set, row_of_period))
+    shared = sorted(period for period in in_all if period == period)[:MOST_POINTS]
     if not shared:
         return None
-    rows = [np.array([first[period] for period in shared]) for first in firsts]
+    rows = [np.array([own[period] for period in shared]) for own in row_of_period]
     distribution = across_groups(study, cases, rows)
     band, inner = (distribution.band(promise, answers.are_means) for promise in (answers.coverage, Coverage(0.5)))
     earlier = future.year_before(study, cases.x)[np.array(rows)].sum(axis=0)
 
-    known, y = map(np.concatenate, zip(*(future.history(study, group) for group in everyone), strict=True))
+    known, y = map(np.concatenate, zip(*(study.history(group) for group in everyone), strict=True))
     past, places = np.unique(known, return_inverse=True)
-    is_whole = past <= min(future.history(study, group)[0][-1] for group in groups)  # or a late one looks like a slump
+    is_whole = past <= min(study.history(group)[0][-1] for group in groups)  # a late group is no slump
     past, y = past[is_whole], np.bincount(places, y)[is_whole]
     shown = _periods_shown(clock.cycles, int(shared[-1] - past[-1]))
     times = clock.times_of(np.array(shared))
-    return Fan(clock.times_of(past[-shown:]), y[-shown:], times, band, inner, earlier, rows, len(past))
+    return Fan(clock.times_of(past[-shown:]), y[-shown:], times, band, inner, earlier, len(past))
 
 
 def _periods_shown(cycles: dict[str, float], ahead: int) -> int:

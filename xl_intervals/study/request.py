@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from xl_intervals.core.coverage import Coverage
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import block_of_columns
 from xl_intervals.inputs.cells import fold, show
@@ -34,13 +35,26 @@ class Request:
 
     @property
     def columns(self) -> list[str]:
-        """Those that the data must have."""
+        """The columns that the data must have."""
         return [self.y, *self.x, *self.by, *filter(None, [self.weights])]
 
     @property
     def optional_columns(self) -> list[str]:
-        """Those that may stand in the data, beside the scenarios, or both."""
+        """The columns that may be in the data, in the file of scenarios, or in both."""
         return [name for name in (self.label, self.target_column) if name and name not in self.columns]
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(self.level, self.question.one_sided)
+
+    @property
+    def has_scenarios(self) -> bool:
+        """Whether any come from --at or --new. If not, the rows with no y are the scenarios."""
+        return bool(self.at) or self.new is not None
+
+    @property
+    def has_target(self) -> bool:
+        return self.target is not None or self.target_column is not None
 
     @property
     def options_text(self) -> str:
@@ -67,15 +81,15 @@ def make_request(
     chosen = parse_options(options, "" if forecast is None and year_end is None else "forecast")
     _check_options(chosen.model, chosen.question)
     predictors, groups = _several(x), _several(by)
-    _check_names([y, *predictors, *groups, *(name for name in [weights] if name is not None)])
+    _check_names([y or "", *predictors, *groups, weights])
     known = {fold(name): name for name in (y, *predictors, *groups)}
     groups += tuple(name for name in chosen.model.by if fold(name) not in known and not name.isdecimal())
     if predictors and (exposure := chosen.model.exposure) and fold(exposure) not in known and not exposure.isdecimal():
         predictors += (exposure,)
     target_value = _number_in(target)
     target_column = target if target_value is None else None
-    for name in (label, target_column):
-        _check_names([] if name is None else [name])
+    _check_names([label])
+    _check_names([target_column])
     return Request(
         y=y,
         x=predictors,
@@ -95,7 +109,7 @@ def make_request(
 
 
 def as_keywords(request: Request) -> dict[str, Any]:
-    """Those that `make_request` would make it from, but for `new`."""
+    """The keywords from which `make_request` would make this request again, except for `new`."""
     same = {name: getattr(request, name) for name in ("y", "x", "at", "by", "weights", "label", "year_end", "level")}
     target = request.target if request.target_column is None else request.target_column
     return same | {"forecast": request.periods, "target": target, "options": request.options_text}
@@ -119,8 +133,9 @@ def _several(value: Any) -> tuple[Any, ...]:
 
 
 def _check_names(names: Sequence[Any]) -> None:
+    """None stands for a role that has no column."""
     seen = set()
-    for name in names:
+    for name in (name for name in names if name is not None):
         if not isinstance(name, str) or not fold(name):
             raise IntervalError(f"{name!r:.60} is not a column's name. Give each as the text of its header.")
         if name in seen:

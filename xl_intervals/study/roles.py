@@ -43,7 +43,7 @@ class ColumnRoles:
 def propose(
     extract: Extract, y: str | None = None, taken: Sequence[str] = (), options: Options | None = None, groups: int = 1
 ) -> ColumnRoles:
-    """`taken` are columns that have another role already. Each of so many `groups` will get a fit of its own."""
+    """`taken` are columns that have another role already. `groups` is how many separate fits will share the rows."""
     y = y or _outcome(extract)
     reading = Options(missing=options.missing, as_is=options.as_is) if options else Options()
     tables: dict[str, Table] = {}
@@ -66,9 +66,8 @@ def propose(
             passed_over[name] = reason
     usable = [name for name in tables if name not in passed_over and name not in timeline]
     strongest = sorted(usable, key=lambda name: -explained_alone(tables[name]))
-    passed_over |= dict.fromkeys(
-        strongest[_most_affordable([tables[name] for name in strongest], most_rows // groups) :], "surplus"
-    )
+    affordable = _most_affordable([tables[name] for name in strongest], most_rows // groups)
+    passed_over |= dict.fromkeys(strongest[affordable:], "surplus")
     usable = [name for name in usable if name not in passed_over]
     label = next((name for name, reason in passed_over.items() if reason in ("id", "text")), None)
     typos = {
@@ -83,9 +82,8 @@ def _outcome(extract: Extract) -> str:
     """The last column whose name says that it is an amount, or else the last that can be predicted."""
     found: list[tuple[bool, int, str]] = []
     for name, column in extract.columns.items():
-        block = extract.block([name])
         try:
-            table = read_table(block, extract.block([name]), None, Options(as_is=True))
+            table = read_table(extract.block([name]), extract.block([name]), None, Options(as_is=True))
         except IntervalError:
             continue
         predictor = table.predictors[0]

@@ -15,10 +15,10 @@ from xl_intervals.inputs.files.header import is_empty, listed
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.table import HIDDEN, NO_Y, Table, read_table
 from xl_intervals.study.at import names_in
-from xl_intervals.study.names import row_names
+from xl_intervals.study.meaning import row_names
 from xl_intervals.study.request import Request
 from xl_intervals.study.roles import ColumnRoles, Unusable, propose
-from xl_intervals.study.unreadable import UnreadableGroup, unreadable_groups, without
+from xl_intervals.study.unreadable import UnreadableGroup, without
 
 
 def extract_for(request: Request, read: Callable[..., Extract]) -> Extract:
@@ -28,16 +28,16 @@ def extract_for(request: Request, read: Callable[..., Extract]) -> Extract:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`x` names the drivers as `extract.columns` does: those of the request, or those that were found."""
+    """Columns are named as in `extract.columns`."""
 
     request: Request
     extract: Extract
-    x: Sequence[str]
+    x: Sequence[str]  # the drivers: those of the request, or else those that were found
     passed_over: dict[str, Unusable]
-    timeline: Sequence[str] = ()  # among x, where the columns were found
+    timeline: Sequence[str] = ()  # those of x that were found to be the timeline
     unreadable: Sequence[UnreadableGroup] = ()  # `extract` hides their rows
-    hides_rows: bool = False  # whether the sheet's own hidden rows are left out
-    typos: dict[str, IntervalError] = field(default_factory=dict)  # for which columns were passed over
+    hides_rows: bool = False  # whether the rows that the user hid are left out
+    typos: dict[str, IntervalError] = field(default_factory=dict)  # the faults for which columns were passed over
     second_files: dict[Any, Extract] = field(default_factory=dict)  # as loaded, since a pipe can be read only once
 
     @property
@@ -48,16 +48,13 @@ class Source:
     @property
     def options(self) -> Options:
         options = self.request.options
-        groups = [self.title(name) for name in self.request.by]
+        groups = [self.extract.columns[name].name for name in self.request.by]
         others = [name for name in options.by if fold(name) not in map(fold, groups)]
         return replace(options, by=(*groups, *others))
 
     def with_timeline_alone(self) -> "Source":
         unasked: dict[str, Unusable] = {name: "unasked" for name in self.x if name not in self.timeline}
         return replace(self, x=self.timeline, passed_over=self.passed_over | unasked)
-
-    def title(self, name: str) -> str:
-        return self.extract.columns[name].name
 
     def table(self, options: Options) -> Table:
         request, extract = self.request, self.extract
@@ -71,13 +68,11 @@ class Source:
         return [self.names[predictor.position] for predictor in table.predictors]
 
 
-def source_of(request: Request, extract: Extract) -> Source:
-    for name in (request.y, *request.x):
-        if all(map(is_empty, extract.columns[name].cells)):
-            title = extract.columns[name].name
-            raise IntervalError(f'The column "{title}" of {extract.source} is empty. Fill it, or choose another.')
-    unreadable, hides_rows = unreadable_groups(request, extract), extract.hidden is not None
-    extract = without(extract, unreadable, request.by, fill_down=True)
+def source_of(request: Request, extract: Extract, unreadable: Sequence[UnreadableGroup] = ()) -> Source:
+    for column in (extract.columns[name] for name in (request.y, *request.x)):
+        if all(map(is_empty, column.cells)):
+            raise IntervalError(f'The column "{column.name}" of {extract.source} is empty. Fill it, or choose another.')
+    hides_rows, extract = extract.hidden is not None, without(extract, unreadable, request.by, fill_down=True)
     if request.x:
         return Source(request, extract, request.x, {}, (), unreadable, hides_rows)
     groups = len(set(zip(*(row_names(extract, name, np.arange(extract.size)) for name in request.by), strict=True)))
@@ -106,7 +101,7 @@ def _given_in_scenarios(request: Request, extract: Extract, found: ColumnRoles) 
         named += [name for name in found.x if fold(name) in headers]
     if request.options.forecast:
         drivers = [name for name in found.x if name not in found.timeline]
-        if not request.at and request.new is None:
+        if not request.has_scenarios:
             named = [name for name in drivers if _has_future(request, extract, name)]
         return [*found.timeline, *(name for name in drivers if name in named)]
     return [name for name in (*found.x, *found.passed_over) if name in named] or found.x

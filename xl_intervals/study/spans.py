@@ -1,5 +1,9 @@
 """Which scenarios or periods a report's leading figures are about, and whether they may be added up."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
 import numpy as np
 
 from xl_intervals.core.arrays import Ints
@@ -9,21 +13,46 @@ from xl_intervals.study import future
 from xl_intervals.study.cases import Cases
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import Request
-from xl_intervals.study.totals import Span
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    """What each group's figure is about: the sum of its scenarios, next periods or year, or just one scenario."""
+
+    kind: Literal["scenarios", "periods", "year", "one"]
+    rows: dict[Group, Ints]  # each group's rows of the cases
+    adds_up: bool  # whether the groups' figures may be summed
+    year: future.Year | None = None
+
+    @property
+    def count(self) -> int:
+        return max(map(len, self.rows.values()))
+
+    @property
+    def is_sum(self) -> bool:
+        return self.kind != "one"
+
+    @property
+    def has_total(self) -> bool:
+        """Whether anything is added up, within the groups or across them."""
+        return self.is_sum or self.adds_up
+
+    def rows_of(self, groups: Iterable[Group]) -> Ints:
+        return np.concatenate([self.rows[group] for group in groups])
 
 
 def span_of(study: Study, request: Request, cases: Cases, year: future.Year | None, are_examples: bool) -> Span | None:
-    rows, is_asked = live_rows(study, cases), request.question.total
-    adds_up = bool(study.table.groups) and (is_asked or (study.is_amount and not are_examples))
+    rows, wants_total = live_rows(study, cases), request.question.total
+    adds_up = bool(study.table.groups) and (wants_total or (study.is_amount and not are_examples))
     if not rows:
         return None
     if not study.is_forecast:
-        if is_asked:
+        if wants_total:
             return Span("scenarios", rows, adds_up)
         return Span("one", {group: own[:1] for group, own in rows.items()}, adds_up) if study.table.groups else None
-    periods, last = future.periods_at(study, cases.x), study.clock.periods[-1]
-    if year and (is_asked or study.is_amount):
-        if year.first < min(future.history(study, group)[0][0] for group in rows):
+    periods, last = study.periods_at(cases.x), study.last_period
+    if year and (wants_total or study.is_amount):
+        if year.first < min(study.history(group)[0][0] for group in rows):
             raise IntervalError(
                 "The history starts after the year does, so the year has no total. Add the earlier rows."
             )
@@ -34,10 +63,10 @@ def span_of(study: Study, request: Request, cases: Cases, year: future.Year | No
         rows = {group: own[(periods[own] > last) & (periods[own] <= end)] for group, own in rows.items()}
     count = len(next(iter(rows.values())))
     coming = study.clock.periods_of(study.clock.following(count))
-    is_run = all(np.array_equal(np.sort(periods[own]), coming) for own in rows.values())
-    if is_run and count > 1 and (is_asked or (study.is_amount and study.clock.unit != "year")):
+    are_the_next_periods = all(np.array_equal(np.sort(periods[own]), coming) for own in rows.values())
+    if are_the_next_periods and count > 1 and (wants_total or (study.is_amount and study.clock.unit != "year")):
         return Span("periods", rows, adds_up)
-    if is_asked:
+    if wants_total:
         return Span("scenarios", rows, adds_up)
     latest = {group: own[[np.nan_to_num(periods[own], nan=-np.inf).argmax()]] for group, own in rows.items()}
     is_same_period = len({periods[own[0]] for own in latest.values()}) == 1
@@ -52,6 +81,5 @@ def live_rows(study: Study, cases: Cases) -> dict[Group, Ints]:
 
 
 def stopped_in(study: Study, year: future.Year) -> dict[Group, Ints]:
-    """Groups that have nothing more to come, but count in this year or the last with what they had."""
-    stopped = study.panel.stopped if study.panel else ()
-    return {group: np.arange(0) for group in stopped if future.history(study, group)[0][-1] >= year.previous_first}
+    """No rows for each group that has stopped, but whose actual values still count in this year or the last."""
+    return {group: np.arange(0) for group in study.stopped if study.history(group)[0][-1] >= year.previous_first}

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xl_intervals.study.answers import Answers, quietly
-from xl_intervals.study.future import periods_at
-from xl_intervals.study.totals import Figure, Span, figures_for
+from xl_intervals.study.answers import Answers
+from xl_intervals.study.spans import Span
+from xl_intervals.study.totals import Figure, figures_for
 
 
 @dataclass(frozen=True)
@@ -17,21 +17,18 @@ class Stretch:
     figure: Figure
 
 
-@quietly
 def stretches_of(answers: Answers, total: Figure, most: int) -> list[Stretch]:
-    """Of one group's total: by the day, week, month, quarter or year, whichever is the finest to give so few."""
+    """One group's total, split by the day, week, month, quarter or year: the finest that gives at most `most`."""
     study, span, group = answers.study, answers.span, total.groups[0]
     if span is None or span.kind not in ("periods", "year") or not np.isfinite(total.fit):
         return []
-    periods = periods_at(study, answers.cases.x)
+    periods = study.periods_at(answers.cases.x)
     rows = span.rows[group][np.argsort(periods[span.rows[group]])]
     if len(rows) <= most or (dates := study.clock.dates(periods[rows])) is None:
         return []
     days, months = (dates.astype(f"datetime64[{unit}]").astype(np.int64) for unit in "DM")
-    keys = next(
-        (each for each in (days, (days - days[0]) // 7, months, months // 3, months // 12) if len(set(each)) <= most),
-        None,
-    )
+    units = days, (days - days[0]) // 7, months, months // 3, months // 12
+    keys = next((each for each in units if len(set(each)) <= most), None)
     found = []
     for own in () if keys is None else np.split(rows, np.flatnonzero(np.diff(keys)) + 1):
         (figure,) = figures_for(study, answers.cases, Span("periods", {group: own}, False), answers.coverage)

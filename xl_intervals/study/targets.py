@@ -9,26 +9,26 @@ from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.study.cases import Cases, data_cases, gathered, read_cases
 from xl_intervals.study.fitting import Study
-from xl_intervals.study.future import history, periods_at
 from xl_intervals.study.request import Request
-from xl_intervals.study.totals import Figure, Span
+from xl_intervals.study.spans import Span
+from xl_intervals.study.totals import Figure
 
 
 def with_targets(
     study: Study, request: Request, cases: Cases, span: Span | None, figures: list[Figure], listed: Extract | None
 ) -> list[Figure]:
-    """Also settles the cases' own targets. `listed` has a target for each group, and no scenarios.
+    """The figures with their targets. Also sets those of `cases`. `listed` is a file with a target for each group.
 
     A sum that lacks a group is never set against a target that counts it.
     """
     if request.target is not None:
-        is_for_total = span is not None and (span.adds_up or span.kind != "one")
+        is_for_total = span is not None and span.has_total
         if is_for_total and span and span.kind == "periods" and not (study.table.groups or request.question.total):
             is_for_total = _is_nearer_the_total(request.target, figures[0].fit, span.count)
         if is_for_total:
             return [figures[0].with_target(nan if figures[0].is_incomplete else request.target), *figures[1:]]
         cases.targets[:] = request.target
-    if span is None or (request.target is None and request.target_column is None):
+    if span is None or not request.has_target:
         return figures
     if listed is not None:
         incomplete = [figure.labels for figure in figures if figure.is_incomplete]
@@ -37,7 +37,7 @@ def with_targets(
         known = _targets_over_time(study, cases, span, figures)
     else:
         known = {group.labels: float(cases.targets[rows].sum()) for group, rows in span.rows.items()}
-    for figure in figures[::-1] if span.adds_up else ():
+    for figure in figures[::-1] if span.adds_up else ():  # a sum with no target of its own gets that of its parts
         if figure.labels not in known and not (figure.labels and len(figure.labels) == len(figure.groups[0].labels)):
             parts = dict.fromkeys(group.labels[:1] if not figure.labels else group.labels for group in figure.groups)
             known[figure.labels] = sum(known.get(labels, nan) for labels in parts)
@@ -63,7 +63,7 @@ def _targets_over_time(study: Study, cases: Cases, span: Span, figures: list[Fig
     plan = gathered(
         [(each, np.flatnonzero(~np.isnan(each.targets + each.x[:, study.drivers[0]]))) for each in (cases, data)]
     )
-    planned, asked = periods_at(study, plan.x), periods_at(study, cases.x)
+    planned, asked = study.periods_at(plan.x), study.periods_at(cases.x)
     fits, known = {figure.labels: figure.fit for figure in figures}, {}
     for group, rows in study.rows_by_group(plan.x).items():
         if group not in span.rows:
@@ -80,13 +80,10 @@ def _targets_over_time(study: Study, cases: Cases, span: Span, figures: list[Fig
 
 
 def _periods_of(study: Study, group: Group, span: Span, asked: Floats) -> Floats:
-    past = history(study, group)[0]
-    return np.append(
-        past[(past >= span.year.first) & (past <= study.clock.periods[-1])] if span.year else past[:0],
-        asked[span.rows[group]],
-    )
+    past, ahead = study.history(group)[0], asked[span.rows[group]]
+    return np.append(past[(past >= span.year.first) & (past <= study.last_period)], ahead) if span.year else ahead
 
 
 def _is_nearer_the_total(target: float, total: float, count: int) -> bool:
-    """Than to one period's share of it, by ratio."""
+    """Whether the target is nearer in size to the total than to one of its `count` periods."""
     return count > 1 and not 0 < target < total / np.sqrt(count)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import nan
-from typing import TYPE_CHECKING, Literal, cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -13,39 +13,27 @@ from xl_intervals.core.distribution import Distribution, Gathered, Student
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.study.cases import Cases
 from xl_intervals.study.fitting import Study
-from xl_intervals.study.future import Year, history, year_before
+from xl_intervals.study.future import year_before
+from xl_intervals.study.spans import Span
 
 if TYPE_CHECKING:
     from xl_intervals.model.methods.rollup import GroupedForecast
 
-RESULTS = ("fit", "lower", "upper", "a year earlier", "target", "chance")
-
-
-@dataclass(frozen=True, eq=False)
-class Span:
-    """What each group's figure is about: a sum of its scenarios, its next periods or its year; or one scenario."""
-
-    kind: Literal["scenarios", "periods", "year", "one"]
-    rows: dict[Group, Ints]  # of the cases
-    adds_up: bool  # whether the groups' figures may be summed
-    year: Year | None = None
-
-    @property
-    def count(self) -> int:
-        return max(map(len, self.rows.values()))
+# The columns of a table of results.
+FIT, LOWER, UPPER, EARLIER, TARGET, CHANCE = range(6)
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """NaN marks what is unknown."""
+    """The answer for one group, a subtotal or the grand total, over a span. NaN marks what is unknown."""
 
-    labels: tuple[str, ...]  # none for the grand total, and the first for a subtotal
+    labels: tuple[str, ...]  # empty for the grand total; only the first label for a subtotal
     groups: Sequence[Group]
-    to_come: Distribution  # without `so_far`
+    to_come: Distribution  # of the part that is not known yet
     fit: float
     lower: float
     upper: float
-    so_far: float = 0.0
+    so_far: float = 0.0  # the actual values of the year so far
     last_year: float = nan
     is_incomplete: bool = False  # a group that belongs to this sum has no answer
     target: float = nan
@@ -61,13 +49,19 @@ class Figure:
 
     @property
     def results(self) -> Floats:
-        """In the order of RESULTS."""
         return np.array([self.fit, self.lower, self.upper, self.last_year, self.target, self.chance])
 
     def with_target(self, target: float) -> "Figure":
         if np.isnan(target):
             return self
         return replace(self, target=target, chance=float(self.to_come.above(np.array([target - self.so_far]))[0]))
+
+
+def added_up(results: Floats) -> Floats:
+    """The sum of rows of results. Bounds and chances cannot be added, and are NaN."""
+    sums = results.sum(axis=0)
+    sums[[LOWER, UPPER, CHANCE]] = nan
+    return sums
 
 
 def roll_ups(groups: Sequence[Group], adds_up: bool) -> Iterator[tuple[tuple[str, ...], list[Group]]]:
@@ -83,27 +77,23 @@ def roll_ups(groups: Sequence[Group], adds_up: bool) -> Iterator[tuple[tuple[str
     yield from ((group.labels, [group]) for group in groups)
 
 
-def figures_for(study: Study, cases: Cases, span: Span, coverage: Coverage, only_first: bool = False) -> list[Figure]:
+def figures_for(study: Study, cases: Cases, span: Span, coverage: Coverage) -> Iterator[Figure]:
     """In the order of `roll_ups`. Sums are of means, so that each is the sum of its parts."""
     so_far, last_year = _actuals(study, cases, span)
-    figures = []
     for labels, groups in roll_ups(list(span.rows), span.adds_up):
-        rows = np.concatenate([span.rows[group] for group in groups])
+        rows = span.rows_of(groups)
         distribution: Distribution = Student(np.zeros(1), np.zeros(1), np.inf)  # for a group that has stopped
         if len(rows):
-            distribution = distribution_of(study, cases, rows, total=len(rows) > 1 or span.kind != "one")
+            distribution = distribution_of(study, cases, rows, total=len(rows) > 1 or span.is_sum)
         if study.is_yes_no and len(rows) == 1:
             band = study.model.ci(cases.take(rows).scenarios, coverage.level, one_sided=coverage.one_sided)
         else:
-            band = distribution.band(coverage, mean=span.adds_up or span.kind != "one")
+            band = distribution.band(coverage, mean=span.has_total)
         done = sum(so_far.get(group, 0.0) for group in groups)
         fit, lower, upper = (float(values[0]) + done for values in (band.fit, band.lower, band.upper))
         before = sum(last_year.get(group, nan) for group in groups)
         is_incomplete = any(failed[: len(labels)] == labels for failed in study.failures)
-        figures.append(Figure(labels, groups, distribution, fit, lower, upper, done, before, is_incomplete))
-        if only_first:
-            break
-    return figures
+        yield Figure(labels, groups, distribution, fit, lower, upper, done, before, is_incomplete)
 
 
 def by_size(figures: list[Figure]) -> list[Figure]:
@@ -132,7 +122,7 @@ def weights_of(study: Study, cases: Cases) -> Floats | None:
 
 
 def across_groups(study: Study, cases: Cases, rows: Sequence[Ints]) -> Distribution:
-    """For each place in the groups' equally long `rows`, the sum over those groups."""
+    """The sum of the groups' first scenarios, that of their second ones, and so on. `rows` has each group's."""
     if len(rows) == 1:
         return distribution_of(study, cases, rows[0])
     if study.panel:
@@ -151,13 +141,11 @@ def _actuals(study: Study, cases: Cases, span: Span) -> tuple[dict[Group, float]
     if (year := span.year) is None:
         before = year_before(study, cases.x)
         return {}, {group: float(before[rows].sum()) for group, rows in span.rows.items()}
-    so_far, last_year = {}, {}
-    starts = {group: history(study, group)[0][0] for group in span.rows}
-    is_covered = min(starts.values()) <= year.previous_first
-    for group in span.rows:
-        periods, y = history(study, group)
-        so_far[group] = float(y[(periods >= year.first) & (periods <= study.clock.periods[-1])].sum())
-        last_year[group] = (
-            float(y[(periods >= year.previous_first) & (periods < year.first)].sum()) if is_covered else nan
-        )
-    return so_far, last_year
+
+    def total(group: Group, start: float, stop: float) -> float:
+        periods, y = study.history(group)
+        return float(y[(periods >= start) & (periods < stop)].sum())
+
+    has_last_year = min(study.history(group)[0][0] for group in span.rows) <= year.previous_first
+    so_far = {group: total(group, year.first, study.last_period + 1) for group in span.rows}
+    return so_far, {group: total(group, year.previous_first, year.first) for group in span.rows if has_last_year}

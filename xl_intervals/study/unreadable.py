@@ -15,7 +15,7 @@ from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.predictors import TooManyLabels
 from xl_intervals.inputs.table import NO_Y, read_table
-from xl_intervals.study.names import row_names
+from xl_intervals.study.meaning import row_names
 from xl_intervals.study.request import Request
 
 _ROWS_FOR_CONTEXT = 200
@@ -29,7 +29,7 @@ class UnreadableGroup:
 
 
 def unreadable_groups(request: Request, extract: Extract) -> list[UnreadableGroup]:
-    """Empty also where no group can be read: the fault is then the table's."""
+    """Empty if all groups can be read, and also if none can: the fault is then the whole table's."""
     if not request.by:
         return []
     fault_in = _reader(request, extract)
@@ -40,13 +40,13 @@ def unreadable_groups(request: Request, extract: Extract) -> list[UnreadableGrou
     sound = next((rows for rows in largest_first if not fault_in(rows)), None)
     if sound is None:
         return []
-    # Beside a sound group, since a few rows alone may not show how their dates and numbers are written.
+    # Each is read together with a sound group, as a few rows may not show how dates and numbers are written.
     faults = {labels: fault_in(np.union1d(rows, sound[:_ROWS_FOR_CONTEXT])) for labels, rows in groups.items()}
     return [UnreadableGroup(labels, groups[labels], fault) for labels, fault in faults.items() if fault]
 
 
 def without(extract: Extract, groups: Sequence[UnreadableGroup], by: Sequence[str], fill_down: bool) -> Extract:
-    """With the rows of these groups hidden, in the data or in a file of scenarios."""
+    """The data, or a file of scenarios, with the rows of these groups hidden."""
     if not groups or not all(name in extract.columns for name in by):
         return extract
     unwanted = {tuple(map(fold, group.labels)) for group in groups}
@@ -73,7 +73,7 @@ def _rows_by_labels(extract: Extract, by: Sequence[str], fill_down: bool) -> dic
 
 
 def _reader(request: Request, extract: Extract) -> Callable[[Ints | None], IntervalError | None]:
-    """Returns what stops the reading of some rows, or of all."""
+    """Returns a function that reads some rows, or with None all, and gives the error if there is one."""
     drivers, options = list(request.x), request.options
     if not drivers:  # any other column can be passed over, but not a timeline
         dated = (name for name in extract.columns if read_column(extract.block([name]), 0).is_date)

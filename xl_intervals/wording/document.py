@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -112,6 +113,8 @@ class BarPlot:
 
 
 Part = Paragraph | Listing | Plot | BarPlot
+# While a section is put together, a string is a plain paragraph, and None or an empty text is nothing.
+Content = list[Part | str | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,15 +122,19 @@ class Section:
     """A sheet of a workbook."""
 
     name: str
-    parts: Sequence[Part]
+    content: Content
     one_page: bool = False
     of_group: bool = False  # its name is then the group's
 
-    @property
-    def headline(self) -> str:
-        return next((part.text for part in self.parts if isinstance(part, Paragraph) and part.role == "answer"), "")
+    @cached_property
+    def parts(self) -> list[Part]:
+        parts = (Paragraph(each) if isinstance(each, str) else each for each in self.content if each is not None)
+        return [part for part in parts if not isinstance(part, Paragraph) or part.text]
 
 
-def paragraphs(texts: Sequence[str], role: TextRole = "text") -> list[Part]:
-    """Empty texts are passed over."""
-    return [Paragraph(text, role) for text in texts if text]
+def heading(text: str) -> Paragraph:
+    return Paragraph(text, "heading")
+
+
+def note(text: str) -> Paragraph:
+    return Paragraph(text, "note")

@@ -99,16 +99,12 @@ def as_typed(value: float, number_format: str) -> str:
     return f"{value:,.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:,.7g}"
 
 
-def figure(value: float, digits: int = 3) -> str:
-    return shown(value, number_format([value], digits=digits))
-
-
 def percent(level: float) -> str:
     return f"{level * 100:.10g}%"
 
 
 def odds(level: float) -> str:
-    """ "19 in 20" for 0.95; the percentage where no small whole numbers say it."""
+    """Such as "19 in 20", or "93% of" where no small whole numbers say it."""
     share = Fraction(level).limit_denominator(1000)
     if abs(share - level) > 1e-12 or share.denominator - share.numerator > 1:
         return f"{percent(level)} of"
@@ -116,9 +112,10 @@ def odds(level: float) -> str:
 
 
 def joined(names: list[str], most: int = 4) -> str:
+    """Such as "A, B and C", or "A, B, C and 5 more"."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def brief(name: str, most: int = 48) -> str:

@@ -10,12 +10,14 @@ import numpy as np
 from xl_intervals.core.arrays import Floats
 from xl_intervals.errors import NA, IntervalError
 from xl_intervals.inputs.predictors import ALL_GROUPS
-from xl_intervals.study.answers import Answers, quietly
+from xl_intervals.model.model import quietly
+from xl_intervals.study.answers import Answers
 from xl_intervals.study.lines import Lines, lines_of
 from xl_intervals.wording.findings import worded
 from xl_intervals.wording.numbers import brief, counted, format_for, joined, percent, shown
 from xl_intervals.wording.report.about import passed_over
-from xl_intervals.wording.report.phrases import as_given
+from xl_intervals.wording.report.formats import as_given
+from xl_intervals.wording.report.names import middle_name
 from xl_intervals.wording.report.unanswered import why_unanswered
 
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -23,39 +25,34 @@ _SAID_OTHERWISE = ("group_not_fitted", "unknown_label", "missing_value")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
+@quietly
 def write_csv(answers: Answers, out: TextIO) -> None:
     naming, results = _table(answers, _inert)
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([_inert(title) for title, _ in (*naming, *results)])
-    columns = [*(cells for _, cells in naming), *(_numbers(answers, *each, None) for each in results)]
+    writer.writerow([*(_inert(title) for title, _ in naming), *results])
+    columns = [*(cells for _, cells in naming), *(_numbers(answers, *each, None) for each in results.items())]
     writer.writerows(zip(*columns, strict=True))
 
 
+@quietly
 def write_table(answers: Answers, out: TextIO) -> None:
-    naming, results = _table(answers, str)
-    found, study = dict(results), answers.study
-    margins = (found["ci_upper"] - found["ci_lower"]) / 2
+    study, (naming, results) = answers.study, _table(answers, str)
+    margins = (results["ci_upper"] - results["ci_lower"]) / 2
     margins = margins[margins > 0]
-    values = np.concatenate([found[name] for name in ("fit", "pi_lower", "pi_upper")])
-    number_format = format_for(values, float(np.median(margins)) / 10 if len(margins) else None)
+    values = np.concatenate([results[name] for name in ("fit", "pi_lower", "pi_upper")])
+    digits = format_for(values, float(np.median(margins)) / 10 if len(margins) else None)
     columns = [[title, *cells] for title, cells in naming]
-    columns += [
-        [name, *_numbers(answers, name, own, "0.0%" if name == "chance" else number_format)] for name, own in results
-    ]
-    _write_aligned(columns, out)
+    for name, own in results.items():
+        columns.append([name, *_numbers(answers, name, own, "0.0%" if name == "chance" else digits)])
+    columns = [[brief(text, 30) for text in column] for column in columns]
+    widths = [max(map(len, column)) for column in columns]
+    for row in zip(*columns, strict=True):
+        out.write("  ".join(map(str.rjust, row, widths)) + "\n")
     level, y = percent(answers.request.level), brief(study.table.y_name)
     if study.is_forecast:
         out.write(f"\npi: where {y} should fall, at {level}. A forecast has no ci.\n")
     else:
-        middle = "average" if answers.are_means else study.model.options.scale.middle
-        out.write(f"\nci: where the {middle} {y} is, at {level}. pi: where one new {y} should fall.\n")
-
-
-def _write_aligned(columns: list[list[str]], out: TextIO) -> None:
-    columns = [[brief(text, 30) for text in column] for column in columns]
-    widths = [max(map(len, column)) for column in columns]
-    for row in zip(*columns, strict=True):
-        out.write("  ".join(text.rjust(width) for text, width in zip(row, widths, strict=True)) + "\n")
+        out.write(f"\nci: where the {middle_name(answers)} {y} is, at {level}. pi: where one new {y} should fall.\n")
 
 
 @quietly
@@ -93,20 +90,22 @@ def _remarks(answers: Answers) -> Iterator[str]:
         yield f"No answer for {brief(', '.join(labels))}, which is in no total. {failure}"
 
 
-def _table(
-    answers: Answers, safe: Callable[[str], str]
-) -> tuple[list[tuple[str, list[str]]], list[tuple[str, Floats]]]:
+def _table(answers: Answers, safe: Callable[[str], str]) -> tuple[list[tuple[str, list[str]]], dict[str, Floats]]:
     """The columns that name each line, and those of its results. `safe` is applied to the user's own texts."""
     study, request = answers.study, answers.request
-    was_asked = request.at or request.new is not None or study.is_forecast
-    if was_asked and not request.question.total and np.isnan(answers.pi.fit).all():
+    if (request.has_scenarios or study.is_forecast) and not request.question.total and np.isnan(answers.pi.fit).all():
         raise IntervalError(f"No scenario has an answer. {why_unanswered(answers, 0)}", NA)
-    lines, columns = lines_of(answers), (*study.table.groups, *study.drivers)
-    naming = [(study.table.predictors[at].name, _cells(answers, lines, at, safe)) for at in columns]
+    runs = lines_of(answers)
+    naming = [
+        (study.table.predictors[at].name, [cell for lines in runs for cell in _cells(answers, lines, at, safe)])
+        for at in (*study.table.groups, *study.drivers)
+    ]
     if request.label and request.label not in study.source.names:
-        names = [safe(answers.cases.names[row]) if row >= 0 else "" for row in lines.cases.tolist()]
-        naming.insert(0, (request.label, names))
-    return naming, list(lines.results.items())
+        names = [] if request.question.total else list(map(safe, answers.cases.names))
+        naming.insert(0, (request.label, names + [""] * (len(naming[0][1]) - len(names))))
+    results = [lines.results() for lines in runs]
+    titles = [title for title in results[0] if request.has_target or title not in ("target", "chance")]
+    return naming, {title: np.concatenate([each[title] for each in results]) for title in titles}
 
 
 def _cells(answers: Answers, lines: Lines, column: int, safe: Callable[[str], str]) -> list[str]:
@@ -117,13 +116,11 @@ def _cells(answers: Answers, lines: Lines, column: int, safe: Callable[[str], st
         texts = ["Total" if code == ALL_GROUPS else safe(predictor.write(code)) for code in known]
     else:
         texts = list(map(predictor.write, known))
-    cells: list[str] = np.array([*texts, ""], dtype=object)[places].tolist()
-    for at in np.flatnonzero(places == len(known)).tolist():
-        if (row := int(lines.cases[at])) >= 0:
-            given = as_given(answers.cases.cell(row, column))
-            cells[at] = "" if given is None else safe(str(given))
-        elif lines.is_total[at] and column == answers.study.drivers[0]:
-            cells[at] = "Total"
+    summed_over = "Total" if lines.is_total and column == answers.study.drivers[0] else ""
+    cells: list[str] = np.array([*texts, summed_over], dtype=object)[places].tolist()
+    for row in np.flatnonzero(places == len(known)).tolist() if lines.x is answers.cases.x else ():
+        given = as_given(answers.cases.cell(row, column))
+        cells[row] = "" if given is None else safe(str(given))
     return cells
 
 

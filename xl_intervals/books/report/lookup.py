@@ -18,7 +18,7 @@ def write_lookup(
     workbook: Workbook, styles: Styles, sheets: dict[str, Worksheet], lookup: Lookup, words: LookupWords
 ) -> None:
     _write_quantiles(Page(sheets[workings.SHEET], styles, [ListColumn("", words.names)], least=900), lookup, words)
-    (lower, upper), chances, number_format = lookup.bounds(), lookup.chances(), words.number_format
+    lower, upper, chances, number_format = lookup.band.lower, lookup.band.upper, lookup.chances(), words.number_format
     columns = [
         ListColumn("For", [*words.names, what_if.LEVEL], widest=520),
         ListColumn(words.expected, lookup.fits, number_format),

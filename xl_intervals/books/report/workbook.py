@@ -14,6 +14,7 @@ from xl_intervals.books.report.layout import lay_out
 from xl_intervals.books.report.page import Page
 from xl_intervals.books.report.streamed import write_package
 from xl_intervals.books.style import Styles, add_sheet
+from xl_intervals.model.model import quietly
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.calculator import calculator_for, lookup_for
 from xl_intervals.study.earlier import JudgedForecast
@@ -28,6 +29,7 @@ from xl_intervals.wording.report.what_if import calculator_words, lookup_words
 _HIDDEN = (workings.FITS, drawing.SHEET, record.SHEET)
 
 
+@quietly
 def write_report(
     answers: Answers,
     file: BinaryIO,

@@ -23,7 +23,8 @@ from xl_intervals.hosts.web.sources import Upload, read_upload, sheet_of
 from xl_intervals.inputs.columns import Kind, read_column
 from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.table import NO_Y
-from xl_intervals.study.answers import Answers, quietly
+from xl_intervals.model.model import quietly
+from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.roles import propose
 from xl_intervals.wording.amounts import amount, chance
@@ -32,9 +33,10 @@ from xl_intervals.wording.numbers import counted
 from xl_intervals.wording.report import summary
 from xl_intervals.wording.report.about import PASSED_OVER
 from xl_intervals.wording.report.checks import checks_sheet
+from xl_intervals.wording.report.formats import margin_of
 from xl_intervals.wording.report.groups import group_pages, groups_sheet
 from xl_intervals.wording.report.model import model_sheet
-from xl_intervals.wording.report.phrases import capital, margin_of, range_name
+from xl_intervals.wording.report.names import capital, range_name
 from xl_intervals.wording.report.plots import ranges
 from xl_intervals.wording.report.scenarios import MOST_ON_A_PAGE, scenarios_sheet
 from xl_intervals.wording.report.unanswered import why_unanswered

@@ -7,9 +7,10 @@ from xl_intervals.inputs.files import path_of
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
 from xl_intervals.wording.amounts import amount
-from xl_intervals.wording.document import ListColumn, Listing, Paragraph, Section
+from xl_intervals.wording.document import ListColumn, Listing, Paragraph, Section, heading
 from xl_intervals.wording.numbers import brief, counted, joined, percent
 from xl_intervals.wording.report.data import left_out_rows
+from xl_intervals.wording.report.names import y_name
 from xl_intervals.wording.report.unanswered import names_of_groups
 
 _METHODS = {
@@ -46,34 +47,32 @@ PASSED_OVER = {
 
 
 def passed_over(study: Study) -> str:
-    return joined([f"{brief(name)} ({PASSED_OVER[why]})" for name, why in study.source.passed_over.items()] or [""], 60)
-
-
-def mistyped_columns(study: Study) -> list[str]:
-    """A driver that is lost to a typo may be the one that matters most, so the reader must hear of it.
-
-    The cell itself is not quoted, since a report holds nothing of an unused column.
-    """
-    names = [brief(name) for name in study.source.typos if name in study.source.passed_over]
-    return [f"Not used, since a cell cannot be read as a number or date: {joined(names)}."] if names else []
+    return joined([f"{brief(name)} ({PASSED_OVER[why]})" for name, why in study.source.passed_over.items()], 60)
 
 
 def about_sheet(answers: Answers, sheets: Sequence[str], made_by: str) -> Section:
     study, request, table = answers.study, answers.request, answers.study.table
     left_out, new = sum(map(len, left_out_rows(answers).values())), path_of(request.new)
     left_out += sum(len(group.rows) for group in study.source.unreadable)
-    target = request.target_column or (request.target is not None and _exactly(request.target, study))
-    timeline = study.drivers[: study.clock.width] if study.is_forecast else []
+    target = request.target_column
+    if request.target is not None:
+        target = amount(request.target, "" if study.is_yes_no else study.symbol, 0.0, trim=True)
+    is_rewritten = request.options_text not in ("forecast", answers.options_text)
+    has_no_total = study.is_forecast and not study.is_amount and not answers.total
+
+    def names(columns: Sequence[int]) -> str:
+        return ", ".join(table.predictors[at].name for at in columns)
+
     facts = [
         ("Source", study.source.extract.source),
         ("Rows", f"{counted(len(table.y), 'row')} used, {left_out:,} left out"),
         *(("Reading", remark.sentence) for remark in table.remarks),
         ("Outcome", table.y_name),
-        ("Timeline", ", ".join(table.predictors[at].name for at in timeline)),
-        ("Drivers", ", ".join(table.predictors[at].name for at in study.drivers[len(timeline) :])),
+        ("Timeline", names(study.time_columns)),
+        ("Drivers", names(study.other_drivers)),
         ("Passed over", passed_over(study)),
         ("Groups not read", names_of_groups(group.labels for group in study.source.unreadable)),
-        ("Groups", ", ".join(table.predictors[at].name for at in table.groups)),
+        ("Groups", names(table.groups)),
         ("Weights", request.weights),
         ("Scenarios from", new and new.name),
         ("Periods ahead", request.periods and str(request.periods)),
@@ -81,33 +80,20 @@ def about_sheet(answers: Answers, sheets: Sequence[str], made_by: str) -> Sectio
         ("Target", target),
         ("Level", percent(request.level)),
         ("Method", _METHODS.get(study.model.options.method)),
-        (
-            "Options asked for",
-            "" if request.options_text in ("forecast", answers.options_text) else request.options_text,
-        ),
+        ("Options asked for", is_rewritten and request.options_text),
         ("Options used", answers.options_text or "None"),
-        ("Totals", "" if study.is_amount or answers.total or not study.is_forecast else _no_total(study)),
+        (
+            "Totals",
+            has_no_total and f"None, since nothing shows that {y_name(study)} is an amount that can be added up.",
+        ),
         ("Limits", "The model shows what went together in these data, not what causes what."),
         ("Made by", made_by),
     ]
-    tables = {
-        ("Item", "Detail"): [(name, text) for name, text in facts if text],
-        ("Sheet", "What it holds"): [(name, text) for name, text in SHEETS.items() if name in sheets],
-    }
-    listings = [
-        Listing(
-            [ListColumn(left, [name for name, _ in rows]), ListColumn(right, [text for _, text in rows], widest=560)]
-        )
-        for (left, right), rows in tables.items()
-    ]
-    return Section(
-        "About", [Paragraph("About this report", "title"), listings[0], Paragraph("Its sheets", "heading"), listings[1]]
-    )
+    items = _two_columns("Item", "Detail", [(name, text) for name, text in facts if text])
+    contents = _two_columns("Sheet", "What it holds", [(name, text) for name, text in SHEETS.items() if name in sheets])
+    return Section("About", [Paragraph("About this report", "title"), items, heading("Its sheets"), contents])
 
 
-def _exactly(target: float, study: Study) -> str:
-    return amount(target, "" if study.is_yes_no else study.symbol, 0.0, trim=True)
-
-
-def _no_total(study: Study) -> str:
-    return f"None, since nothing shows that {brief(study.table.y_name)} is an amount that can be added up."
+def _two_columns(left: str, right: str, rows: Sequence[tuple[str, object]]) -> Listing:
+    names, texts = zip(*rows, strict=True)
+    return Listing([ListColumn(left, names), ListColumn(right, texts, widest=560)])

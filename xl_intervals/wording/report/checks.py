@@ -6,14 +6,14 @@ from xl_intervals.model.diagnosis import Finding
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.choice import range_set_aside
-from xl_intervals.wording.amounts import amount
-from xl_intervals.wording.document import ListColumn, Listing, Paragraph, Part, Section, paragraphs
+from xl_intervals.wording.document import Content, ListColumn, Listing, Paragraph, Section, heading
 from xl_intervals.wording.findings import evidence_of
 from xl_intervals.wording.findings.sentences import FINDINGS
 from xl_intervals.wording.numbers import brief, counted, percent
 from xl_intervals.wording.report import plots
 from xl_intervals.wording.report.forecast import backtest_sentence
-from xl_intervals.wording.report.phrases import case_name, range_name
+from xl_intervals.wording.report.formats import bounds_text
+from xl_intervals.wording.report.names import case_name, range_name
 
 _MOST_ON_A_PAGE = 3
 _BACKTESTS = ("backtest", "backtest_in_time", "no_backtest", "calibrated")
@@ -26,8 +26,8 @@ _WORTH_A_PAGE = (
 )
 
 
-def verdict(answers: Answers, group: Group | None = None) -> list[Part]:
-    """A reader of a report cannot change its options, so each finding gives its evidence and no remedy."""
+def verdict(answers: Answers, group: Group | None = None) -> Content:
+    """For the foot of a page. Findings come without their remedies, since a reader cannot change the options."""
     study, is_of_many = answers.study, group is None and bool(answers.study.table.groups)
     findings = _shown(answers.findings if group is None else answers.findings_of(group))
     warnings = [finding for finding in findings if _is_serious(finding)]
@@ -58,9 +58,9 @@ def verdict(answers: Answers, group: Group | None = None) -> list[Part]:
         label = "Not known: there is too little history to test it fully."
     else:
         label = "Yes: the checks found nothing serious."
-        label += " But the range is wide, so plan on it and not on one figure." if _is_wide(answers, group) else ""
+        label += " But the range is wide, so plan on it and not on one figure." if answers.is_wide(group) else ""
     more = " The Checks sheet has them all." if len(warnings) > _MOST_ON_A_PAGE else ""
-    return [Paragraph("Can this be trusted?", "heading"), Paragraph(label + more, "label"), *paragraphs(lines)]
+    return [heading("Can this be trusted?"), Paragraph(label + more, "label"), *lines]
 
 
 def topics_warned(answers: Answers) -> dict[Group, str]:
@@ -80,21 +80,10 @@ def checks_sheet(answers: Answers) -> Section:
     ]
     charts = plots.errors(answers)
     if not study.is_forecast and not (plots.has_curve(answers) and not study.table.groups):
-        charts = [*plots.actual_against_expected(answers, np.arange(len(study.table.y))), *charts]
-    top = [
-        Paragraph("Checks", "title"),
-        Paragraph("Tests of the range that this report shows, worst first.", "subtitle"),
-    ]
-    return Section("Checks", [*top, Listing(columns), *_set_aside(answers), *charts], one_page=len(findings) <= 14)
-
-
-def _is_wide(answers: Answers, group: Group | None) -> bool:
-    """Whether the leading figure could be out by more than half of itself."""
-    if answers.are_examples or answers.study.is_yes_no or np.isnan(answers.pi.fit).all():
-        return False
-    figures = [each for each in answers.figures if group is None or each.labels == group.labels]
-    fit, lower, upper = (figures[0].results if figures else np.nanmedian(answers.results[:, :3], axis=0))[:3]
-    return bool(upper - lower > abs(fit))
+        charts = [*plots.actual_against_expected(answers), *charts]
+    subtitle = Paragraph("Tests of the range that this report shows, worst first.", "subtitle")
+    content = [Paragraph("Checks", "title"), subtitle, Listing(columns), *_set_aside(answers), *charts]
+    return Section("Checks", content, one_page=len(findings) <= 14)
 
 
 def _is_serious(finding: Finding) -> bool:
@@ -105,7 +94,7 @@ def _shown(findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.code not in _SAID_ELSEWHERE]
 
 
-def _set_aside(answers: Answers) -> list[Part]:
+def _set_aside(answers: Answers) -> Content:
     """The one place where the textbook model's numbers appear."""
     study, given = answers.study, answers.study.set_aside
     if given is None or not given.is_least_squares:
@@ -120,9 +109,6 @@ def _set_aside(answers: Answers) -> list[Part]:
     for row in np.flatnonzero(np.isfinite(answers.pi.fit))[:1].tolist():
         band = range_set_aside(study, answers.cases.x[row], answers.coverage)
         if band and np.isfinite(band.fit[0]):
-            low, high = (
-                amount(float(bound[0]), study.symbol, float(band.upper[0] - band.lower[0]) / 2)
-                for bound in (band.lower, band.upper)
-            )
-            lines.append(f"For {case_name(answers, row)}, its {range_name(answers)} would be {low} to {high}.")
-    return [Paragraph("Why the textbook range was set aside", "heading"), *paragraphs(lines)]
+            bounds = bounds_text(band.lower[0], band.upper[0], study.symbol, word="to")
+            lines.append(f"For {case_name(answers, row)}, its {range_name(answers)} would be {bounds}.")
+    return [heading("Why the textbook range was set aside"), *lines]

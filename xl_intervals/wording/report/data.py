@@ -1,5 +1,7 @@
 """The Data sheet: every row with its fit and range, or the reason why it is not in the fit."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,19 +11,12 @@ from xl_intervals.inputs.block import Block
 from xl_intervals.inputs.scenarios import scenarios_of_data
 from xl_intervals.inputs.table import BELOW, HIDDEN, NO_X, NO_Y
 from xl_intervals.study.answers import Answers
-from xl_intervals.study.names import row_names
+from xl_intervals.study.meaning import row_names
 from xl_intervals.wording.amounts import with_symbol
 from xl_intervals.wording.document import ListColumn, Listing, Section
-from xl_intervals.wording.numbers import format_for, percent
-from xl_intervals.wording.report.phrases import (
-    as_given,
-    band_format,
-    bound_titles,
-    capital,
-    outcome,
-    x_cells,
-    y_name,
-)
+from xl_intervals.wording.numbers import format_for
+from xl_intervals.wording.report.formats import band_format, ci_columns, with_unread, x_cells
+from xl_intervals.wording.report.names import bound_titles, capital, outcome, y_name
 
 
 def left_out_rows(answers: Answers) -> dict[str, Ints]:
@@ -47,6 +42,9 @@ def data_sheet(answers: Answers) -> Section:
     used = rows.searchsorted(table.rows)
 
     def spread(values: Floats) -> Floats:
+        """From the used rows to all that are listed."""
+        if len(used) == len(rows):
+            return values
         whole = np.full(len(rows), np.nan)
         whole[used] = values
         return whole
@@ -60,32 +58,37 @@ def data_sheet(answers: Answers) -> Section:
     x = scenarios_of_data(table).x
     for at in (*table.groups, *study.drivers):
         cells, number_format = x_cells(study, at, x[rows, at])
-        cells = _with_unread(cells, np.isnan(x[rows, at]), table.xs, rows, at)
+        cells = with_unread(cells, np.isnan(x[rows, at]), partial(_source_cell, table.xs, rows, at))
         columns.append(ListColumn(table.predictors[at].name, cells, number_format, widest=320))
     if table.all_weights is not None and study.request.weights:
         columns.append(ListColumn(extract.columns[study.request.weights].name, table.all_weights[rows], "General"))
     columns.append(_outcomes(answers, spread(table.y), rows))
 
-    fits, (low, high) = study.rows, bound_titles(answers)
-    middle = "Median" if study.is_adaptive or study.model.options.log_y else "Expected"
-    expected = "Forecast then" if study.is_forecast else capital(outcome(study, 24)) if study.is_yes_no else middle
-    results = {expected: fits.band.fit, low: fits.band.lower, high: fits.band.upper}
-    if fits.ci:
-        level, middle = percent(answers.request.level), "Average" if middle == "Expected" else middle
-        results |= {f"{middle}: low ({level} CI)": fits.ci.lower, f"{middle}: high ({level} CI)": fits.ci.upper}
-    if np.isfinite(fits.band.fit).any():
-        number_format = band_format(study, fits.band)
-        whole = (low, high) if study.model.options.count else ()
-        columns += [
-            ListColumn(title, spread(values), "#,##0" if title in whole else number_format)
-            for title, values in results.items()
-        ]
+    if np.isfinite(study.rows.band.fit).any():
+        columns += [replace(column, values=spread(column.values)) for column in _fit_columns(answers)]
         if not study.is_yes_no:
-            flags = np.array(["low", "", "high"], dtype=object)[np.nan_to_num(spread(fits.flags)).astype(np.intp) + 1]
-            columns.append(ListColumn("Unusual", flags.tolist()))
+            flags = np.nan_to_num(spread(study.rows.flags)).astype(np.intp)
+            columns.append(ListColumn("Unusual", np.array(["low", "", "high"], dtype=object)[flags + 1].tolist()))
     if (notes != "").any():
         columns.append(ListColumn("Note", notes[rows].tolist(), widest=360))
     return Section("Data", [Listing(columns, is_long=True)])
+
+
+def _fit_columns(answers: Answers) -> list[ListColumn]:
+    study, (low, high) = answers.study, bound_titles(answers)
+    band, ci, digits = study.rows.band, study.rows.ci, band_format(study, study.rows.band)
+    is_median, bound_digits = (
+        study.is_adaptive or study.model.options.log_y,
+        "#,##0" if study.model.options.count else digits,
+    )
+    title = "Median" if is_median else "Expected"
+    title = "Forecast then" if study.is_forecast else capital(outcome(study, 24)) if study.is_yes_no else title
+    columns = [
+        ListColumn(title, band.fit, digits),
+        ListColumn(low, band.lower, bound_digits),
+        ListColumn(high, band.upper, bound_digits),
+    ]
+    return columns + (ci_columns(answers, ci, "median" if is_median else "average", digits) if ci else [])
 
 
 def _outcomes(answers: Answers, y: Floats, rows: Ints) -> ListColumn:
@@ -96,15 +99,10 @@ def _outcomes(answers: Answers, y: Floats, rows: Ints) -> ListColumn:
     symbol = "" if study.is_yes_no else study.symbol
     digits = format_for(100 * table.y if symbol == "%" else table.y, digits=5)
     number_format = None if table.outcomes else with_symbol(digits, symbol)
-    return ListColumn(table.y_name, _with_unread(cells, np.isnan(y), table.ys, rows, 0), number_format)
+    return ListColumn(
+        table.y_name, with_unread(cells, np.isnan(y), partial(_source_cell, table.ys, rows, 0)), number_format
+    )
 
 
-def _with_unread(cells: Any, is_unread: Any, source: Block, rows: Ints, column: int) -> Any:
-    """Rows that are not in the fit show their cells as they were given."""
-    given = {at: as_given(source.cell(rows[at], column)) for at in np.flatnonzero(is_unread).tolist()}
-    given = {at: cell for at, cell in given.items() if cell not in (None, "")}
-    if given and isinstance(cells, np.ndarray):
-        cells = cells.tolist()
-    for at, cell in given.items():
-        cells[at] = cell
-    return cells
+def _source_cell(source: Block, rows: Ints, column: int, at: int) -> Any:
+    return source.cell(rows[at], column)

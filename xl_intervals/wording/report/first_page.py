@@ -3,19 +3,18 @@
 import numpy as np
 
 from xl_intervals.inputs.table import NOT_DATA
-from xl_intervals.study.answers import Answers, quietly
+from xl_intervals.model.model import quietly
+from xl_intervals.study.answers import Answers
 from xl_intervals.study.earlier import JudgedForecast
-from xl_intervals.study.pictures import fan_of
-from xl_intervals.wording.document import Paragraph, Part, Section, paragraphs
-from xl_intervals.wording.numbers import brief, counted
+from xl_intervals.wording.document import Content, Paragraph, Section, heading, note
+from xl_intervals.wording.numbers import brief, counted, joined
 from xl_intervals.wording.report import drivers, groups, model, plots
-from xl_intervals.wording.report.about import mistyped_columns
 from xl_intervals.wording.report.checks import verdict
 from xl_intervals.wording.report.data import left_out_rows
 from xl_intervals.wording.report.forecast import contributions
 from xl_intervals.wording.report.headline import headline, title
 from xl_intervals.wording.report.last_forecast import track_sentence
-from xl_intervals.wording.report.phrases import case_in_full
+from xl_intervals.wording.report.names import case_in_full
 from xl_intervals.wording.report.scenarios import MOST_ON_A_PAGE, meanings, scenario_table
 
 
@@ -26,24 +25,28 @@ def summary(answers: Answers, record: JudgedForecast | None = None) -> Section:
     if study.table.groups:
         body = groups.comparison(answers)
     elif study.is_forecast:
-        body = _forecast(answers)
+        body = [*plots.fan_chart(answers, study.all_groups), *_table(answers), *contributions(answers)]
     elif len(study.drivers) == 1 and (answers.are_examples or not answers.asks_what_matters):
         body = _one_driver(answers)
-    elif answers.asks_what_matters:
+    elif answers.asks_what_matters and study.effects:
         body = _what_matters(answers)
     else:
         body = _scenarios(answers)
-    parts = [
+    # A driver that is lost to a typo may be the one that matters most. The cell itself is not quoted, since a report
+    # holds nothing of an unused column.
+    mistyped = joined([brief(name) for name in study.source.typos if name in study.source.passed_over])
+    content: Content = [
         Paragraph(title(answers), "title"),
         Paragraph(_source(answers), "subtitle"),
         Paragraph(answer, "answer"),
-        *paragraphs([*lines, track_sentence(answers, record)]),
-        *paragraphs([remark.sentence for remark in study.table.remarks if study.table.per], "note"),
-        *paragraphs(mistyped_columns(study), "note"),
+        *lines,
+        track_sentence(answers, record),
+        *(note(remark.sentence) for remark in study.table.remarks if study.table.per),
+        mistyped and note(f"Not used, since a cell cannot be read as a number or date: {mistyped}."),
         *body,
         *verdict(answers),
     ]
-    return Section("Summary", parts, one_page=True)
+    return Section("Summary", content, one_page=True)
 
 
 def _source(answers: Answers) -> str:
@@ -58,65 +61,51 @@ def _source(answers: Answers) -> str:
     return f"{line}. {count:,} more {'was' if count == 1 else 'were'} left out: see Data." if count else f"{line}."
 
 
-def _forecast(answers: Answers) -> list[Part]:
-    fan = fan_of(answers, answers.study.all_groups) if len(answers.cases) else None
-    return [
-        *(plots.fan_chart(answers, fan) if fan else []),
-        *_table(answers, "Period by period"),
-        *contributions(answers),
-    ]
-
-
-def _one_driver(answers: Answers) -> list[Part]:
+def _one_driver(answers: Answers) -> Content:
     study, rows = answers.study, np.arange(min(len(answers.cases), MOST_ON_A_PAGE))
-    if plots.has_curve(answers):
-        chart = plots.scatter(answers, study.all_groups[0], rows)
-    else:
-        chart = plots.scenario_ranges(answers, rows)
-    effect = [drivers.sentence(study, each) for each in study.effects if each.is_clear]
+    has_unusual = answers.are_examples or answers.request.label or study.is_adaptive
     return [
-        *paragraphs(
-            [*([] if answers.are_examples else effect), drivers.accuracy(study), drivers.without_effect(study)]
+        *(drivers.sentence(study, effect) for effect in study.clear_effects if not answers.are_examples),
+        drivers.accuracy(study),
+        drivers.without_effect(study),
+        *(
+            plots.scatter(answers, study.all_groups[0], rows)
+            if plots.has_curve(answers)
+            else [plots.bars(answers, rows)]
         ),
-        *chart,
-        *_table(answers, "Examples" if answers.are_examples else "Scenarios"),
-        *(drivers.unusual_rows(answers) if answers.are_examples or answers.request.label or study.is_adaptive else []),
+        *_table(answers),
+        *(drivers.unusual_rows(answers) if has_unusual else []),
     ]
 
 
-def _what_matters(answers: Answers) -> list[Part]:
+def _what_matters(answers: Answers) -> Content:
     study = answers.study
-    if not study.effects:
-        return _scenarios(answers)
-    clear = [effect for effect in study.effects if effect.is_clear]
     return [
-        *paragraphs([drivers.accuracy(study), drivers.without_effect(study)]),
-        *([drivers.ranking(study)] if len(study.effects) > 1 else []),
-        *drivers.effect_table(answers, clear[: drivers.MOST_CHARTED]),
-        *paragraphs([" ".join(model.in_words(study))], "note"),
+        drivers.accuracy(study),
+        drivers.without_effect(study),
+        drivers.ranking(study) if len(study.effects) > 1 else None,
+        *drivers.effect_table(study, study.clear_effects[: drivers.MOST_CHARTED]),
+        note(" ".join(model.in_words(study))),
         *drivers.unusual_rows(answers),
     ]
 
 
-def _scenarios(answers: Answers) -> list[Part]:
+def _scenarios(answers: Answers) -> Content:
     study = answers.study
-    parts: list[Part] = [
-        *paragraphs([drivers.accuracy(study)]),
-        *_table(answers, "Examples" if answers.are_examples else "Scenarios"),
-    ]
     if not study.effects:
-        return [*parts, *plots.actual_against_expected(answers, np.arange(len(study.table.y)))]
+        return [drivers.accuracy(study), *_table(answers), *plots.actual_against_expected(answers)]
     return [
-        *parts,
-        Paragraph("What matters", "heading"),
-        *paragraphs([drivers.headline(answers)[0], drivers.without_effect(study)]),
+        drivers.accuracy(study),
+        *_table(answers),
+        heading("What matters"),
+        drivers.headline(study),
+        drivers.without_effect(study),
         drivers.ranking(study),
-        *paragraphs([" ".join(model.in_words(study))], "note"),
+        note(" ".join(model.in_words(study))),
         *(drivers.unusual_rows(answers) if len(answers.cases) <= 4 else []),
     ]
 
 
-def _table(answers: Answers, heading: str) -> list[Part]:
+def _table(answers: Answers) -> Content:
     table = scenario_table(answers, np.arange(len(answers.cases)), answers.total)
-    case = paragraphs([case_in_full(answers) if len(answers.cases) == 1 else ""], "note")
-    return [Paragraph(heading, "heading"), *table, *case, meanings(answers)]
+    return [*table, note(case_in_full(answers)) if len(answers.cases) == 1 else None, note(meanings(answers))]

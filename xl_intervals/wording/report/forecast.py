@@ -9,12 +9,13 @@ from xl_intervals.study.answers import Answers
 from xl_intervals.study.explanation import hindsight, make_up
 from xl_intervals.study.fitting import Study
 from xl_intervals.wording.amounts import amount, change
-from xl_intervals.wording.document import Paragraph, Part
+from xl_intervals.wording.document import Content, Paragraph, heading
 from xl_intervals.wording.numbers import brief, counted, joined, percent
-from xl_intervals.wording.report.phrases import difference, span_name
+from xl_intervals.wording.report.formats import difference
+from xl_intervals.wording.report.names import span_name
 
 
-def contributions(answers: Answers) -> list[Part]:
+def contributions(answers: Answers) -> Content:
     study, span = answers.study, answers.span
     figure = answers.total or (answers.figures[0] if span and not study.table.groups else None)
     if not (study.is_forecast and span and figure and span.kind != "scenarios" and np.isfinite(figure.fit)):
@@ -38,7 +39,7 @@ def contributions(answers: Answers) -> list[Part]:
     text = f"At today's underlying level, {when} would come to {level}."
     text += f" On top of that, {joined(moves, 9)}." if moves else ""
     text += f" There is next to no net effect from {joined(slight, 9)}." if slight else ""
-    return [Paragraph("What makes up the forecast", "heading"), Paragraph(text)]
+    return [heading("What makes up the forecast"), Paragraph(text)]
 
 
 def backtest_sentence(study: Study, groups: Sequence[Group]) -> str:

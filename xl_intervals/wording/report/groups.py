@@ -4,24 +4,17 @@ import numpy as np
 
 from xl_intervals.core.band import Band
 from xl_intervals.study.answers import Answers
-from xl_intervals.study.pictures import fan_of
-from xl_intervals.study.totals import Figure
-from xl_intervals.wording.document import ListColumn, Listing, Paragraph, Part, Section, paragraphs
-from xl_intervals.wording.numbers import brief, counted, joined
+from xl_intervals.study.spans import Span
+from xl_intervals.study.totals import Figure, added_up
+from xl_intervals.wording.document import Content, ListColumn, Listing, Paragraph, Section, heading, note
+from xl_intervals.wording.numbers import brief, counted
 from xl_intervals.wording.report import plots
 from xl_intervals.wording.report.checks import topics_warned, verdict
 from xl_intervals.wording.report.drivers import accuracy
 from xl_intervals.wording.report.forecast import contributions
+from xl_intervals.wording.report.formats import figure_symbol, result_columns
 from xl_intervals.wording.report.headline import of_figure
-from xl_intervals.wording.report.phrases import (
-    case_in_full,
-    figure_name,
-    figure_symbol,
-    outcome,
-    result_columns,
-    span_name,
-    x_name,
-)
+from xl_intervals.wording.report.names import by_name, case_in_full, figure_name, outcome, span_name, x_name
 from xl_intervals.wording.report.scenarios import MOST_ON_A_PAGE, meanings, scenario_table
 from xl_intervals.wording.report.unanswered import groups_left_out, names_of_groups
 
@@ -29,7 +22,7 @@ MOST_PAGES = 12
 _MOST_ON_THE_SUMMARY = 15
 
 
-def comparison(answers: Answers) -> list[Part]:
+def comparison(answers: Answers) -> Content:
     """For the Summary: the groups of the first level."""
     study, span, total = answers.study, answers.span, answers.total
     if span is None:
@@ -41,22 +34,24 @@ def comparison(answers: Answers) -> list[Part]:
     names, results = list(map(figure_name, figures)), [figure.results for figure in figures]
     if rest and total:
         names.append(f"{len(rest):,} others")
-        results.append(answers.added_figures(rest))
-    title = joined([x_name(study, at, 20) for at in study.table.groups[:depth]])
+        results.append(added_up(np.array([figure.results for figure in rest])))
+    title = by_name(study, depth)
     symbol = figure_symbol(answers, figures[0])
     columns = [ListColumn(title, names, widest=200), *result_columns(answers, np.array(results), symbol)]
     outside = [len(each.groups) == 1 and answers.is_outside[span.rows[each.groups[0]]].any() for each in figures]
     if any(outside):
         notes = ["Outside its data" if is_outside else "" for is_outside in outside]
         columns.append(ListColumn("Note", notes + [""] * (len(names) - len(notes))))
-    elsewhere = f"The Groups sheet has all {counted(_count(answers), 'group')}." if _needs_a_sheet(answers) else ""
+    count = len(study.all_groups) + len(study.source.unreadable)
+    elsewhere = f"The Groups sheet has all {counted(count, 'group')}." if _needs_a_sheet(answers) else ""
     return [
-        *paragraphs([_on_groups_left_out(answers), *_within_groups(answers)]),
+        _on_groups_left_out(answers),
+        *_within_groups(answers),
         *_chart(answers, shown),
-        Paragraph(f"By {title}, for {span_name(answers, span)}", "heading"),
+        heading(f"By {title}, for {span_name(answers, span)}"),
         Listing(columns, totals=[0] if total else []),
-        Paragraph(f"{meanings(answers).text} {elsewhere}".strip(), "note"),
-        *paragraphs([case_in_full(answers) if answers.are_examples else ""], "note"),
+        note(f"{meanings(answers)} {elsewhere}".strip()),
+        note(case_in_full(answers)) if answers.are_examples else None,
         *contributions(answers),
     ]
 
@@ -79,10 +74,6 @@ def _within_groups(answers: Answers) -> list[str]:
     return [f"Within the groups, {leaders[0]} matters most." if leaders else "", accuracy(study)]
 
 
-def _count(answers: Answers) -> int:
-    return len(answers.study.all_groups) + len(answers.study.source.unreadable)
-
-
 def groups_sheet(answers: Answers) -> Section | None:
     if not answers.study.table.groups or not _needs_a_sheet(answers):
         return None
@@ -90,7 +81,7 @@ def groups_sheet(answers: Answers) -> Section | None:
     listed = {figure.labels for figure in figures}
     labels = [*(figure.labels for figure in figures), *(own for own in left_out if own not in listed)]
     columns = [
-        ListColumn(x_name(study, column), [own[at] if at < len(own) else _all(at, own) for own in labels], widest=320)
+        ListColumn(x_name(study, column), [[*own, "Total", *[""] * at][at] for own in labels], widest=320)
         for at, column in enumerate(study.table.groups)
     ]
     results = np.vstack([*(figure.results for figure in figures), np.full((len(labels) - len(figures), 6), np.nan)])
@@ -104,44 +95,38 @@ def groups_sheet(answers: Answers) -> Section | None:
     remarks = [said.get(own, "") for own in labels]
     if any(remarks):
         columns.append(ListColumn("Remark", remarks, widest=340))
-    heading = f"Each group, for {brief(span_name(answers, answers.span))}" if answers.span else "Groups"
+    title = f"Each group, for {brief(span_name(answers, answers.span))}" if answers.span else "Groups"
     listing = Listing(columns, totals=sums, is_long=True)
-    return Section("Groups", [Paragraph(heading, "title"), meanings(answers), listing])
+    return Section("Groups", [Paragraph(title, "title"), note(meanings(answers)), listing])
 
 
 def group_pages(answers: Answers) -> list[Section]:
     study, span = answers.study, answers.span
     if span is None or not study.table.groups or len(study.all_groups) > MOST_PAGES:
         return []
-    pages = []
-    for figure in answers.figures:
-        if (
-            len(figure.labels) == len(study.table.groups)
-            and np.isfinite(figure.fit)
-            and figure.groups[0] not in study.ended
-        ):
-            group = figure.groups[0]
-            rows = answers.rows_by_group[group]
-            if study.is_forecast:
-                chart = plots.fan_chart(answers, fan) if (fan := fan_of(answers, [group])) else []
-            elif plots.has_curve(answers):
-                chart = plots.scatter(answers, group, rows[:MOST_ON_A_PAGE])
-            else:
-                chart = plots.actual_against_expected(answers, group.rows)
-            parts = [
-                Paragraph(f"{figure_name(figure)}: {outcome(study, 30)}", "title"),
-                Paragraph(
-                    f"From {counted(len(group.rows), 'row')} of {brief(study.source.extract.source, 90)}.", "subtitle"
-                ),
-                Paragraph(of_figure(answers, span, figure), "answer"),
-                *chart,
-                Paragraph("Period by period" if study.is_forecast else "Scenarios", "heading"),
-                *scenario_table(answers, rows, figure),
-                meanings(answers),
-                *verdict(answers, group),
-            ]
-            pages.append(Section(group.name, parts, one_page=True, of_group=True))
-    return pages
+    own = [each for each in answers.figures if len(each.labels) == len(study.table.groups) and np.isfinite(each.fit)]
+    return [_page(answers, span, figure) for figure in own if figure.groups[0] not in study.ended]
+
+
+def _page(answers: Answers, span: Span, figure: Figure) -> Section:
+    study, (group,) = answers.study, figure.groups
+    rows = answers.rows_by_group[group]
+    if study.is_forecast:
+        chart = plots.fan_chart(answers, [group])
+    elif plots.has_curve(answers):
+        chart = plots.scatter(answers, group, rows[:MOST_ON_A_PAGE])
+    else:
+        chart = plots.actual_against_expected(answers, group)
+    content = [
+        Paragraph(f"{figure_name(figure)}: {outcome(study, 30)}", "title"),
+        Paragraph(f"From {counted(len(group.rows), 'row')} of {brief(study.source.extract.source, 90)}.", "subtitle"),
+        Paragraph(of_figure(answers, span, figure), "answer"),
+        *chart,
+        *scenario_table(answers, rows, figure),
+        note(meanings(answers)),
+        *verdict(answers, group),
+    ]
+    return Section(group.name, content, one_page=True, of_group=True)
 
 
 def _needs_a_sheet(answers: Answers) -> bool:
@@ -149,15 +134,11 @@ def _needs_a_sheet(answers: Answers) -> bool:
     return len(study.table.groups) > 1 or len(study.all_groups) > _MOST_ON_THE_SUMMARY or bool(groups_left_out(answers))
 
 
-def _all(at: int, labels: tuple[str, ...]) -> str:
-    return "Total" if at == len(labels) else ""
-
-
-def _chart(answers: Answers, figures: list[Figure]) -> list[Part]:
+def _chart(answers: Answers, figures: list[Figure]) -> Content:
     """The total over time if there is one, and otherwise the groups as bars."""
     study, total = answers.study, answers.total
-    if study.is_forecast and total and (fan := fan_of(answers, total.groups)):
-        return plots.fan_chart(answers, fan, of_total=True)
+    if study.is_forecast and total and (fan := plots.fan_chart(answers, total.groups, of_total=True)):
+        return fan
     figures = [figure for figure in figures if np.isfinite(figure.fit)]
     if len(figures) < 2:
         return []

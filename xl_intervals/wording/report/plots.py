@@ -9,23 +9,20 @@ from xl_intervals.core.band import Band
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.study import pictures
 from xl_intervals.study.answers import Answers
-from xl_intervals.study.pictures import Fan, thinned
+from xl_intervals.study.fitting import Study
+from xl_intervals.study.pictures import thinned
 from xl_intervals.wording.amounts import amount
-from xl_intervals.wording.document import AxisTitle, BarPlot, Paragraph, Part, Plot, Trace
+from xl_intervals.wording.document import AxisTitle, BarPlot, Content, Paragraph, Plot, Trace, note
 from xl_intervals.wording.numbers import brief, counted
-from xl_intervals.wording.report.phrases import (
-    against_earlier,
-    band_format,
+from xl_intervals.wording.report.formats import against_earlier, band_format, difference, margin_of
+from xl_intervals.wording.report.names import (
     capital,
     case_name,
-    difference,
-    margin_of,
     outcome,
     range_name,
     the_outcome,
     time_text,
     x_name,
-    y_axis,
     y_name,
 )
 
@@ -36,7 +33,7 @@ def has_curve(answers: Answers) -> bool:
     return len(study.drivers) == 1 and not study.table.predictors[study.drivers[0]].levels
 
 
-def scatter(answers: Answers, group: Group, scenarios: Ints) -> list[Part]:
+def scatter(answers: Answers, group: Group, scenarios: Ints) -> Content:
     study, column = answers.study, answers.study.drivers[0]
     predictor, x, y = study.table.predictors[column], study.table.x[group.rows, column], study.table.y[group.rows]
     scenarios = scenarios[np.isfinite(answers.band.fit[scenarios])]
@@ -50,14 +47,15 @@ def scatter(answers: Answers, group: Group, scenarios: Ints) -> list[Part]:
     ]
     if not answers.are_examples and len(asked):
         traces.append(Trace("Asked", asked, answers.band.fit[scenarios], "scenarios"))
-    title = _trend(answers, curve.band.fit)
+    title = _trend(answers, curve.shape)
     axis = AxisTitle(x_name(study, column), study.x_symbols[column], predictor.is_date)
     description = f"{title}. The data as points, with the fitted line in its shaded range."
-    return [Plot(title, description, axis, y_axis(study), traces), *_if_thinned(len(rows), len(x))]
+    return [Plot(title, description, axis, _y_axis(study), traces), _if_thinned(len(rows), len(x))]
 
 
-def actual_against_expected(answers: Answers, positions: Ints) -> list[Part]:
+def actual_against_expected(answers: Answers, group: Group | None = None) -> Content:
     study, band = answers.study, answers.study.rows.band
+    positions = group.rows if group else np.arange(len(band.fit))
     positions = positions[np.isfinite(band.lower[positions] + band.upper[positions])]
     if not len(positions):
         return []
@@ -74,12 +72,12 @@ def actual_against_expected(answers: Answers, positions: Ints) -> list[Part]:
         Trace("Data", band.fit[rows], y[rows]),
         line,
     ]
-    miss, name = float(np.median(np.abs(y - band.fit))), y_name(study, 30)
+    miss, name = study.rows.median_miss(positions), y_name(study, 30)
     title = f"Half of the predictions are within {difference(study, miss, miss)} of the actual value"
-    if miss <= 1e-12 * np.abs(y).max():
+    if not miss:
         title = f"The predictions match the actual {name}"
-    axes = y_axis(study, f"Expected {name}"), y_axis(study, f"Actual {name}")
-    return [Plot(title, f"Actual against expected. {title}.", *axes, traces), *_if_thinned(len(rows), len(y))]
+    axes = _y_axis(study, f"Expected {name}"), _y_axis(study, f"Actual {name}")
+    return [Plot(title, f"Actual against expected. {title}.", *axes, traces), _if_thinned(len(rows), len(y))]
 
 
 def ranges(answers: Answers, names: Sequence[str], band: Band, symbol: str, title: str) -> BarPlot:
@@ -91,24 +89,24 @@ def ranges(answers: Answers, names: Sequence[str], band: Band, symbol: str, titl
     return BarPlot(title, description, axis, names, band.fit, band_format(study, band, symbol), band.lower, band.upper)
 
 
-def scenario_ranges(answers: Answers, rows: Ints) -> list[Part]:
-    band = answers.band
+def bars(answers: Answers, rows: Ints) -> BarPlot | None:
+    """For scenarios that are labels of a lone category."""
+    study, band = answers.study, answers.band
     rows = rows[np.isfinite(band.fit[rows])]
     rows = rows[np.unique(answers.cases.x[rows], axis=0, return_index=True)[1]]
     if len(rows) < 2:
-        return []
+        return None
     rows = rows[np.argsort(-band.fit[rows], kind="stable")]
-    names = [case_name(answers, row) for row in rows.tolist()]
-    if len(answers.study.drivers) == 1:
-        names = [name.removeprefix(f"{x_name(answers.study, answers.study.drivers[0])} = ") for name in names]
-    elif max(map(len, names)) > 34:
-        return []
-    own = Band(band.fit[rows], band.lower[rows], band.upper[rows])
-    return [ranges(answers, names, own, answers.study.symbol, f"{names[0]} is expected to be highest")]
+    names = [case_name(answers, row).removeprefix(f"{x_name(study, study.drivers[0])} = ") for row in rows.tolist()]
+    return ranges(
+        answers, names, Band(*answers.results[rows, :3].T), study.symbol, f"{names[0]} is expected to be highest"
+    )
 
 
-def fan_chart(answers: Answers, fan: Fan, of_total: bool = False) -> list[Part]:
+def fan_chart(answers: Answers, groups: Sequence[Group], of_total: bool = False) -> Content:
     study, clock = answers.study, answers.study.clock
+    if not len(answers.cases) or not (fan := pictures.fan_of(answers, groups)):
+        return []
     x = np.append(fan.past_times[-1], fan.times)
 
     def onward(values: np.ndarray) -> np.ndarray:
@@ -131,31 +129,25 @@ def fan_chart(answers: Answers, fan: Fan, of_total: bool = False) -> list[Part]:
     else:
         last = amount(float(fan.band.fit[-1]), study.symbol, float(fan.band.upper[-1] - fan.band.lower[-1]) / 2)
         title = f"{name} should be about {last} for {time_text(study, float(fan.times[-1]))}"
-    axes = (
-        AxisTitle(x_name(study, study.drivers[0]), is_date=clock.has_dates),
-        y_axis(study, f"{y_name(study, 30)} per {clock.unit}" if study.is_amount else None),
-    )
+    axes = _time_axis(study), _y_axis(study, f"{y_name(study, 30)} per {clock.unit}" if study.is_amount else None)
     plot = Plot(title, f"{title}. The history, then the forecast in its shaded range.", *axes, traces)
     shown = f"The chart shows the last {len(fan.past):,} of the {counted(fan.periods_known, clock.unit)} used."
-    return [plot, Paragraph(shown, "note")] if len(fan.past) < fan.periods_known else [plot]
+    return [plot, note(shown)] if len(fan.past) < fan.periods_known else [plot]
 
 
 def share_held(answers: Answers) -> str:
-    study, band = answers.study, answers.study.rows.left_out
-    if not (tried := np.count_nonzero(np.isfinite(band.lower + band.upper))):
+    study = answers.study
+    if (held := study.rows.share_held()) is None:
         return ""
-    held = np.count_nonzero((band.lower <= study.table.y) & (study.table.y <= band.upper)) / tried
     if study.is_forecast:
         return f"One {study.clock.unit} ahead, the {range_name(answers)} held {held:.0%} of the time"
     return f"Each predicted from the rest, {held:.0%} of the rows lie in their {range_name(answers)}"
 
 
-def errors(answers: Answers) -> list[Part]:
-    """Each row's miss as a share of its own range, so that any model and any mix of groups can be judged."""
-    study, band = answers.study, answers.study.rows.left_out
-    misses = study.table.y - band.fit
-    scaled = misses / np.where(misses > 0, band.upper - band.fit, band.fit - band.lower)
-    along = study.clock.times_at(study.table.x[:, study.drivers]) if study.is_forecast else study.rows.band.fit
+def errors(answers: Answers) -> Content:
+    """Each row's miss, as a share of its own range."""
+    study, scaled = answers.study, answers.study.rows.scaled_misses()
+    along = study.times_at(study.table.x) if study.is_forecast else study.rows.band.fit
     along, scaled = along[np.isfinite(scaled)], scaled[np.isfinite(scaled)]
     if len(scaled) < 3 or study.is_yes_no:
         return []
@@ -166,28 +158,27 @@ def errors(answers: Answers) -> list[Part]:
         Trace(None, ends, -np.ones(2), "dashed"),
     ]
     title = share_held(answers)
-    x = y_axis(study, f"Expected {y_name(study, 30)}")
-    if study.is_forecast:
-        x = AxisTitle(x_name(study, study.drivers[0]), is_date=study.clock.has_dates)
+    x = _time_axis(study) if study.is_forecast else _y_axis(study, f"Expected {y_name(study, 30)}")
     advice = "An even band is good. A funnel or a bend means that the model misses something."
     plot = Plot(title, f"{title}. {advice}", x, AxisTitle("Miss (100% is the edge)", "%"), traces)
-    return [plot, Paragraph(advice, "note")]
+    return [plot, note(advice)]
 
 
-def _if_thinned(drawn: int, count: int) -> list[Part]:
-    note = f"The chart shows {drawn:,} of the {count:,} rows, the extremes among them."
-    return [Paragraph(note, "note")] if drawn < count else []
+def _if_thinned(drawn: int, count: int) -> Paragraph | None:
+    return note(f"The chart shows {drawn:,} of the {count:,} rows, the extremes among them.") if drawn < count else None
 
 
-def _trend(answers: Answers, curve: np.ndarray) -> str:
+def _trend(answers: Answers, shape: str) -> str:
     study, column = answers.study, answers.study.drivers[0]
     subject = capital(the_outcome(study)) if study.is_yes_no else y_name(study)
     along = "over time" if study.table.predictors[column].is_date else f"with {x_name(study, column)}"
-    if (study.effects and not study.effects[0].is_clear) or not np.ptp(curve) > 1e-12 * np.abs(curve).max():
-        return f"{subject} shows no clear trend {along}"
-    steps, rises = np.diff(curve), curve[-1] > curve[0]
-    if np.abs(steps[(steps > 0) != rises]).sum() <= 0.04 * np.ptp(curve):
-        return f"{subject} {'rises' if rises else 'falls'} {along}"
-    turns = np.count_nonzero(np.diff(steps > 0))
-    shape = "follows a curve" if turns > 1 else "rises, then falls" if steps[0] > 0 else "falls, then rises"
-    return f"{subject} {shape} {along}"
+    is_unclear = not shape or (study.effects and not study.clear_effects)
+    return f"{subject} {'shows no clear trend' if is_unclear else shape} {along}"
+
+
+def _y_axis(study: Study, title: str | None = None) -> AxisTitle:
+    return AxisTitle(title or (capital(outcome(study)) if study.is_yes_no else y_name(study)), study.symbol)
+
+
+def _time_axis(study: Study) -> AxisTitle:
+    return AxisTitle(x_name(study, study.drivers[0]), is_date=study.clock.has_dates)

@@ -9,19 +9,17 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.stretches import stretches_of
-from xl_intervals.study.totals import Figure
-from xl_intervals.wording.document import ListColumn, Listing, Paragraph, Part, Section, paragraphs
+from xl_intervals.study.totals import EARLIER, Figure, added_up
+from xl_intervals.wording.document import Content, ListColumn, Listing, Section, heading, note
 from xl_intervals.wording.numbers import brief, percent
-from xl_intervals.wording.report.phrases import (
+from xl_intervals.wording.report.formats import band_format, ci_columns, figure_symbol, result_columns, x_column
+from xl_intervals.wording.report.names import (
     MOST_DRIVERS_SPELT,
     are_numbered,
-    band_format,
     case_name,
-    figure_symbol,
-    result_columns,
+    middle_name,
     span_name,
     stretch_text,
-    x_column,
     x_name,
 )
 from xl_intervals.wording.report.unanswered import why_unanswered
@@ -44,35 +42,39 @@ def scenarios_sheet(answers: Answers) -> Section | None:
     naming += [x_column(answers, at, rows) for at in (*study.table.groups, *study.drivers)]
     more = []
     if answers.ci and answers.ci is not answers.band:
-        middle = "Average" if answers.are_means else study.model.options.scale.middle.capitalize()
-        level, number_format = percent(answers.request.level), band_format(study, answers.band)
-        more = [
-            ListColumn(f"{middle}: {side} ({level} CI)", bound, number_format)
-            for side, bound in (("low", answers.ci.lower), ("high", answers.ci.upper))
-        ]
+        more = ci_columns(answers, answers.ci, middle_name(answers), band_format(study, answers.band))
     listing = _listing(answers, naming, rows, more, None if study.table.groups else total)
     if len(listing) >= MAX_ROWS:
         raise IntervalError(f"The {len(cases):,} scenarios are past a sheet's limit of {MAX_ROWS:,} rows. Give fewer.")
     return Section("Scenarios", [replace(listing, is_long=True)])
 
 
-def scenario_table(answers: Answers, rows: Ints, total: Figure | None) -> list[Part]:
-    """The first few of these scenarios of one group, and their total."""
-    shown = rows[: MOST_ON_A_PAGE if len(rows) <= MOST_ON_A_PAGE else _FIRST_OF_MANY]
-    note = f"These are the first {len(shown)} of {len(rows):,}. The Scenarios sheet has them all."
+def scenario_table(answers: Answers, rows: Ints, total: Figure | None) -> Content:
+    """For a page: the first few of these scenarios of one group, or their periods in stretches, and their total."""
+    study = answers.study
+    title = heading(
+        "Period by period"
+        if study.is_forecast
+        else "Examples"
+        if answers.are_examples and not study.table.groups
+        else "Scenarios"
+    )
     if total and (stretches := stretches_of(answers, total, MOST_ON_A_PAGE)):
-        study, lines = answers.study, {"Actual so far": answers.so_far(total)} if total.so_far else {}
+        lines = {"Actual so far": answers.so_far(total)} if total.so_far else {}
         fullest = max(each.count for each in stretches)
         lines |= {stretch_text(study, each, fullest): each.figure.results for each in stretches}
         lines["Total"] = total.results
         results = result_columns(answers, np.array(list(lines.values())), study.symbol)
         listing = Listing([ListColumn(x_name(study, study.drivers[0]), list(lines)), *results], totals=[len(lines) - 1])
-        return [listing, Paragraph(f"The Scenarios sheet has each {study.clock.unit}.", "note")]
+        return [title, listing, note(f"The Scenarios sheet has each {study.clock.unit}.")]
+    shown = rows if len(rows) <= MOST_ON_A_PAGE else rows[:_FIRST_OF_MANY]
+    more = note(f"These are the first {len(shown)} of {len(rows):,}. The Scenarios sheet has them all.")
     listing = _listing(answers, _naming_columns(answers, shown), shown, [], total)
-    return [listing, *paragraphs([note if len(shown) < len(rows) else ""], "note")]
+    return [title, listing, more if len(shown) < len(rows) else None]
 
 
-def meanings(answers: Answers) -> Paragraph:
+def meanings(answers: Answers) -> str:
+    """How to read a table of results."""
     study, question, level = answers.study, answers.request.question, percent(answers.request.level)
     if study.is_yes_no:
         lines = [f"Low and High bound the true rate (the {level} confidence interval)."]
@@ -84,13 +86,13 @@ def meanings(answers: Answers) -> Paragraph:
         lines.append("Half of all cases should lie above the expected value (the median).")
     if answers.total:
         lines.append("A total has a range of its own, since highs and lows do not all come together.")
-    if study.is_forecast and "week" in study.clock.cycles and np.isfinite(answers.results[:, 3]).any():
+    if study.is_forecast and "week" in study.clock.cycles and np.isfinite(answers.results[:, EARLIER]).any():
         lines.append("A year earlier is the same weekday, so a holiday may fall on another row.")
     if question.joint:
         lines.append("The ranges of all scenarios hold at once.")
     if study.table.weights is not None and not study.is_forecast and np.isnan(answers.cases.weights).any():
         lines.append("These take the median weight.")
-    return Paragraph(" ".join(lines), "note")
+    return " ".join(lines)
 
 
 def _naming_columns(answers: Answers, rows: Ints) -> list[ListColumn]:
@@ -117,12 +119,12 @@ def _listing(
     above: dict[str, Floats] = {}
     below: dict[str, Floats] = {}
     span, symbol = answers.span, answers.study.symbol
-    if total and span and span.kind != "one" and figure_symbol(answers, total) == symbol:
+    if total and span and span.is_sum and figure_symbol(answers, total) == symbol:
         summed = span.rows[total.groups[0]]
         if total.so_far:
             above["Actual so far"] = answers.so_far(total)
         if len(rest := np.setdiff1d(summed, rows)):
-            below[f"{len(rest):,} more"] = answers.added(rest)
+            below[f"{len(rest):,} more"] = added_up(answers.results[rest])
         is_all = np.isin(rows, summed).all()
         below["Total" if is_all else f"Total for {span_name(answers, span)}"] = total.results
 

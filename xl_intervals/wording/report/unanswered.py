@@ -8,7 +8,8 @@ from xl_intervals.errors import NA
 from xl_intervals.inputs.cells import show
 from xl_intervals.study.answers import Answers
 from xl_intervals.wording.numbers import brief, joined
-from xl_intervals.wording.report.phrases import as_given, time_text
+from xl_intervals.wording.report.formats import as_given
+from xl_intervals.wording.report.names import time_text
 
 
 def why_unanswered(answers: Answers, row: int) -> str:
@@ -33,9 +34,9 @@ def why_unanswered(answers: Answers, row: int) -> str:
 
 
 def groups_left_out(answers: Answers) -> dict[tuple[str, ...], str]:
-    """The labels of those with no forecast or other answer in the totals, each with the reason."""
+    """The labels of each group that has no answer in the totals, with the reason."""
     study = answers.study
-    ended = study.ended | (study.panel.stopped if study.panel else {})
+    ended = study.ended | study.stopped
     return {labels: f"It has no answer. {failure}" for labels, failure in study.failures.items()} | {
         group.labels: f"Its data end at {time_text(study, time)}, so it has no forecast among the others."
         for group, time in ended.items()
@@ -43,4 +44,4 @@ def groups_left_out(answers: Answers) -> dict[tuple[str, ...], str]:
 
 
 def names_of_groups(groups: Iterable[tuple[str, ...]]) -> str:
-    return joined([brief(" / ".join(labels)) for labels in groups] or [""])
+    return joined([brief(" / ".join(labels)) for labels in groups])

@@ -7,14 +7,14 @@ import numpy as np
 
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.calculator import Calculator, Lookup
-from xl_intervals.wording.amounts import amount_format, with_symbol
-from xl_intervals.wording.numbers import CHANCE, DATE, TIME, brief, format_for, is_date_format, joined, shown
-from xl_intervals.wording.report.phrases import (
-    band_format,
+from xl_intervals.wording.amounts import with_symbol
+from xl_intervals.wording.numbers import CHANCE, DATE, TIME, brief, format_for, is_date_format, shown
+from xl_intervals.wording.report.formats import band_format, margin_of
+from xl_intervals.wording.report.names import (
+    by_name,
     capital,
     case_name,
     figure_name,
-    margin_of,
     outcome,
     span_name,
     x_format,
@@ -100,7 +100,7 @@ def calculator_words(answers: Answers, calculator: Calculator) -> CalculatorWord
         notes.append("Each bound holds on its own at the level.")
     if request.question.joint:
         notes.append("Here each scenario's range holds on its own, not jointly as elsewhere in the report.")
-    by = joined([x_name(study, at, 20) for at in study.table.groups]) if study.table.groups else ""
+    by = by_name(study)
     samples = [shown(-100 * float(np.abs(study.table.y).max()), number_format)]
     return CalculatorWords(by, inputs, results, samples, notes)
 
@@ -119,11 +119,8 @@ def lookup_words(answers: Answers, lookup: Lookup) -> LookupWords:
         notes.append("These are examples from the data: a row with a low, a middling and a high prediction.")
     if not study.is_forecast:
         notes.append("Cell formulas cannot give this model for other values of the drivers. They need a new report.")
-    margin = float(np.quantile(np.subtract(*lookup.bounds()[::-1]) / 2, 0.25, method="lower"))
-    number_format = amount_format(lookup.fits, study.symbol, margin)
-    return LookupWords(
-        names, "Forecast" if study.is_forecast else "Expected", number_format, _typed_format(answers), notes
-    )
+    expected = "Forecast" if study.is_forecast else "Expected"
+    return LookupWords(names, expected, band_format(study, lookup.band), _typed_format(answers), notes)
 
 
 def _typed_format(answers: Answers) -> str:

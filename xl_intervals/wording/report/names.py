@@ -1,27 +1,22 @@
-"""Names, values and ranges as a report says them."""
+"""What a report calls things: the outcome, the drivers and their values, periods, scenarios, groups and ranges."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.core.band import Band
+from xl_intervals.core.arrays import Floats
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.text.dates import date_of
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
+from xl_intervals.study.spans import Span
 from xl_intervals.study.stretches import Stretch
-from xl_intervals.study.totals import Figure, Span
-from xl_intervals.wording.amounts import amount, amount_format, change, with_symbol
-from xl_intervals.wording.document import AxisTitle, ListColumn
+from xl_intervals.study.totals import Figure
+from xl_intervals.wording.amounts import with_symbol
 from xl_intervals.wording.numbers import (
-    CHANCE,
     DATE,
     DAY,
-    GROWTH,
     MONTH,
-    POINTS,
     TIME,
     as_typed,
     brief,
@@ -46,6 +41,16 @@ def x_name(study: Study, column: int, most: int = 40) -> str:
     return brief(study.table.predictors[column].name, most)
 
 
+def by_name(study: Study, depth: int | None = None) -> str:
+    """Such as "Region and Product", or "" without groups."""
+    return joined([x_name(study, at, 20) for at in study.table.groups[:depth]])
+
+
+def middle_name(answers: Answers) -> str:
+    """Whether the fit is an average or a median."""
+    return "average" if answers.are_means else answers.study.model.options.scale.middle
+
+
 def outcome(study: Study, most: int = 48) -> str:
     """What is predicted: "Sales", or "chance of Won"."""
     if not study.is_yes_no or (study.table.y[:100] % 1).any():  # shares are named as rates already
@@ -65,98 +70,27 @@ def the_outcome(study: Study) -> str:
 
 
 def capital(text: str) -> str:
-    """For our own words. A column's name keeps its spelling."""
+    """Unlike str.capitalize, it leaves the other letters as they are."""
     return text[:1].upper() + text[1:]
 
 
-def margin_of(band: Band) -> float:
-    """That of the narrower ranges, which need the most digits."""
-    step = 1 + len(band.fit) // 1000
-    margins = (band.upper[::step] - band.lower[::step]) / 2
-    margins = margins[np.isfinite(margins)]
-    return float(np.quantile(margins, 0.25, method="lower")) if margins.size else math.nan
-
-
-def band_format(study: Study, band: Band, symbol: str | None = None) -> str:
-    return amount_format(band.fit, study.symbol if symbol is None else symbol, margin_of(band))
-
-
-def result_columns(answers: Answers, results: Floats, symbol: str) -> list[ListColumn]:
-    """From rows in the order of `totals.RESULTS`. What is unknown throughout gets no column."""
-    study, (low, high) = answers.study, bound_titles(answers)
-    fit, lower, upper, earlier, targets, chances = results.T
-    number_format = band_format(study, Band(fit, lower, upper), symbol)
-    is_rate = study.is_yes_no and symbol == "%"
-
-    def format_of(*values: Floats) -> str:
-        is_plain = not symbol and np.nan_to_num(np.abs(upper)).max(initial=0) <= 1e4
-        return "#,##0" if is_plain and are_whole(np.concatenate(values)) else number_format
-
-    expected = "Forecast" if study.is_forecast else capital(outcome(study, 24)) if is_rate else "Expected"
-    columns = [ListColumn(expected, fit, number_format)]
-    columns += [ListColumn(title, bound, format_of(lower, upper)) for title, bound in ((low, lower), (high, upper))]
-    if np.isfinite(earlier).any():  # changes are rounded, or a tiny fall would show as -0.0
-        growth = ListColumn("Growth", np.where(earlier > 0, fit / earlier - 1, np.nan).round(3), GROWTH)
-        if symbol == "%":
-            growth = ListColumn("Change, in points", (100 * (fit - earlier)).round(1), POINTS)
-        columns += [ListColumn("A year earlier", earlier, format_of(earlier)), growth]
-    if np.isfinite(chances).any():
-        title = brief(answers.request.target_column or "Target", 24)
-        target_format = "#,##0" if is_rate else format_of(targets)
-        columns += [ListColumn(title, targets, target_format), ListColumn("Chance to reach it", chances, CHANCE)]
-    return columns
-
-
-def are_whole(values: Floats) -> bool:
-    return not (np.nan_to_num(values) % 1).any()
-
-
-def difference(study: Study, value: float, margin: float) -> str:
-    """A gap between two values of y, which for a percentage is in points."""
-    if study.symbol == "%":
-        return f"{amount(100 * value, '', 400 * margin)} percentage points"
-    return amount(value, study.symbol, margin)
-
-
 def bound_titles(answers: Answers) -> tuple[str, str]:
-    level = answers.request.level
-    if answers.request.question.one_sided:
-        return f"Low (P{100 - 100 * level:.6g})", f"High (P{100 * level:.6g})"
-    return f"Low ({percent(level)})", f"High ({percent(level)})"
+    low, high = _percentiles(answers) if answers.coverage.one_sided else [percent(answers.request.level)] * 2
+    return f"Low ({low})", f"High ({high})"
 
 
 def range_name(answers: Answers) -> str:
-    level = answers.request.level
-    if answers.coverage.one_sided:
-        return f"P{100 - 100 * level:.6g} to P{100 * level:.6g} range"
-    return f"{percent(level)} range"
+    return (
+        f"{' to '.join(_percentiles(answers)) if answers.coverage.one_sided else percent(answers.request.level)} range"
+    )
 
 
-def range_sentence(
-    answers: Answers, lower: float, upper: float, symbol: str, subject: str = "it", margin: float | None = None
-) -> str:
-    level, margin = answers.request.level, margin or (upper - lower) / 2
-    low, high = amount(lower, symbol, margin), amount(upper, symbol, margin)
-    if answers.coverage.one_sided:
-        return f"The chance is {percent(level)} that {subject} is at most {high} (the P{100 * level:.6g})."
-    return f"The chance is {percent(level)} that {subject} is between {low} and {high}."
-
-
-def against_earlier(value: float, earlier: float, symbol: str) -> str:
-    """Such as "3.5% above". Empty where the two cannot be compared."""
-    gap = value - earlier if symbol == "%" else value / earlier - 1 if earlier > 0 else math.nan
-    if not abs(gap) >= 5e-4:
-        return "level with" if gap == gap else ""
-    size = f"{100 * abs(gap):.1f} points" if symbol == "%" else change(gap)
-    return f"{size} {'above' if gap > 0 else 'below'}"
-
-
-def y_axis(study: Study, title: str | None = None) -> AxisTitle:
-    return AxisTitle(title or (capital(outcome(study)) if study.is_yes_no else y_name(study)), study.symbol)
+def _percentiles(answers: Answers) -> list[str]:
+    return [f"P{100 - 100 * answers.request.level:.6g}", f"P{100 * answers.request.level:.6g}"]
 
 
 def x_format(study: Study, column: int, values: Floats) -> str | None:
-    """None where the values are shown as text."""
+    """A driver's number format, or None where its values are shown as text."""
     predictor = study.table.predictors[column]
     if predictor.levels or predictor.periods:
         return None
@@ -176,35 +110,6 @@ def x_text(study: Study, column: int, value: float) -> str:
     if symbol and not is_date_format(number_format):
         return shown(value, number_format)
     return as_typed(value, number_format)
-
-
-def x_cells(study: Study, column: int, values: Floats) -> tuple[Any, str | None]:
-    """For a table, with their number format."""
-    number_format, predictor = x_format(study, column, values), study.table.predictors[column]
-    if number_format is not None:
-        return values, number_format
-    distinct, places = np.unique(values, return_inverse=True)
-    texts = np.array([predictor.write(value) if value == value else None for value in distinct.tolist()], dtype=object)
-    return texts[places].tolist(), None
-
-
-def x_column(answers: Answers, column: int, rows: Ints) -> ListColumn:
-    """Of these scenarios. A cell that could not be used is shown as it was given."""
-    values = answers.cases.x[rows, column]
-    cells, number_format = x_cells(answers.study, column, values)
-    if np.isnan(values).any():
-        cells = cells.tolist() if isinstance(cells, np.ndarray) else cells
-        for at in np.flatnonzero(np.isnan(values)).tolist():
-            cells[at] = as_given(answers.cases.cell(int(rows[at]), column))
-    return ListColumn(x_name(answers.study, column), cells, number_format, widest=300)
-
-
-def as_given(cell: Any) -> str | float | None:
-    if cell is None or cell != cell:
-        return None
-    return (
-        float(cell) if isinstance(cell, int | float) and not isinstance(cell, bool) and abs(cell) < 1e300 else str(cell)
-    )
 
 
 def time_text(study: Study, time: float) -> str:
@@ -243,7 +148,7 @@ def case_name(answers: Answers, row: int) -> str:
         return f"{brief(answers.request.label or '', 24)} {name}".strip() if name.isdecimal() else name
     x = cases.x[row]
     if study.is_forecast and not np.isnan(x).any():
-        return time_text(study, float(study.clock.times_at(x[None, study.drivers])[0]))
+        return time_text(study, float(study.times_at(x[None])[0]))
     if answers.are_examples and len(study.drivers) > MOST_DRIVERS_SPELT:
         return "a typical case"
     if len(study.drivers) > MOST_DRIVERS_SPELT or np.isnan(x).any():
@@ -291,10 +196,3 @@ def span_name(answers: Answers, span: Span) -> str:
     if not answers.study.is_forecast and not (x == x[0]).all():
         return "each group's first scenario" if len(answers.cases) > len(firsts) else "the scenarios given"
     return case_name(answers, firsts[0])
-
-
-def figure_symbol(answers: Answers, figure: Figure) -> str:
-    """A sum of yes or no is a count."""
-    span, study = answers.span, answers.study
-    is_sum = span is not None and (span.kind != "one" or len(figure.groups) > 1)
-    return "" if study.is_yes_no and is_sum else study.symbol
