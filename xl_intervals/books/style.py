@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from xl_intervals.wording.document import TextRole
+
 # XlsxWriter ships no type information.
 Workbook = Any
 Worksheet = Any
@@ -17,21 +19,7 @@ PALE_BLUE = "#E3EDF8"
 ORANGE = "#C55A11"
 RULE = "#D9DEE3"
 
-Role = Literal[
-    "title",
-    "subtitle",
-    "heading",
-    "answer",
-    "lead",
-    "text",
-    "note",
-    "label",
-    "header",
-    "cell",
-    "total",
-    "input",
-    "link",
-]
+Role = TextRole | Literal["lead", "header", "cell", "total", "input"]
 
 _ROLES: dict[Role, dict[str, Any]] = {
     "title": {"font_size": 18, "bold": True, "font_color": NAVY},
@@ -46,7 +34,6 @@ _ROLES: dict[Role, dict[str, Any]] = {
     "cell": {"bottom": 1, "bottom_color": RULE},
     "total": {"bold": True, "top": 1, "bottom": 1, "border_color": INK},
     "input": {"font_color": "#0000C0", "bg_color": "#FFF9E5", "border": 1, "border_color": "#E6D9A8"},
-    "link": {"font_color": NAVY, "underline": 1},
 }
 
 _STATUS_COLOURS = {
@@ -72,7 +59,7 @@ class Styles:
         return self._made[key]
 
     def embolden(self, sheet: Worksheet, ranges: list[str]) -> None:
-        """For rows whose cells must share their formats with others."""
+        """By a conditional format, for the totals in a streamed table, whose columns have one format each."""
         if ranges:
             look = self._workbook.add_format({"bold": True, "bg_color": PALE_BLUE})
             sheet.conditional_format(ranges[0], {"type": "no_errors", "format": look, "multi_range": " ".join(ranges)})
@@ -84,19 +71,8 @@ class Styles:
             sheet.conditional_format(cells, {"type": "cell", "criteria": "==", "value": f'"{status}"', "format": tint})
 
 
-def wrapped_height(text: str, width: float, font_size: float = 11) -> float:
-    """The row height, in points, that shows all of a text wrapped in a column `width` characters wide."""
-    import textwrap
-
-    characters_a_line = max(1, int(width * 11 / font_size))
-    lines = sum(len(textwrap.wrap(paragraph, characters_a_line)) or 1 for paragraph in text.split("\n"))
-    return min(lines * font_size * 1.36 + 3, 409)
-
-
-def add_sheet(
-    workbook: Workbook, name: str, *, landscape: bool = False, one_page: bool = False, header_row: int | None = None
-) -> Worksheet:
-    """A sheet without gridlines that prints one page wide. `header_row` (from 0) is frozen and printed on each page."""
+def add_sheet(workbook: Workbook, name: str, *, landscape: bool = False, one_page: bool = False) -> Worksheet:
+    """A sheet without gridlines that prints one page wide."""
     sheet = workbook.add_worksheet(name)
     sheet.hide_gridlines(2)
     sheet.set_paper(9)  # A4; Excel scales it to Letter
@@ -105,15 +81,4 @@ def add_sheet(
     sheet.fit_to_pages(1, 1 if one_page else 0)
     if landscape:
         sheet.set_landscape()
-    if header_row is not None:
-        sheet.freeze_panes(header_row + 1, 0)
-        sheet.repeat_rows(header_row)
     return sheet
-
-
-def write_title(sheet: Worksheet, styles: Styles, title: str, subtitle: str = "", column: int = 0) -> None:
-    """Fill the first two rows."""
-    sheet.set_row(0, 30)
-    sheet.write_string(0, column, title, styles("title"))
-    if subtitle:
-        sheet.write_string(1, column, subtitle, styles("subtitle"))

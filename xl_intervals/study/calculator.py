@@ -61,7 +61,7 @@ class Calculator:
     gives_mean: bool  # on logs, where the fit itself is the median
 
     def steps(self) -> dict[str, Floats]:
-        """The value of each formula, for each saved scenario."""
+        """The value of each formula on Workings, for each saved scenario. NaN stands for a blank."""
         fit, x = self.fits[0], self.x
         basis, is_typed = fit.basis, np.asarray(~np.isnan(x).any(axis=1))
         z = np.where(is_typed[:, None], np.nan_to_num(basis.evaluate(x)), 0.0)
@@ -73,15 +73,9 @@ class Calculator:
         centre, spread = basis.height + z @ basis.coefficients, fit.sigma * np.sqrt(1 / weights + h)
         ci, pi, back = t * fit.sigma * np.sqrt(h), t * spread, self.scale.back
         score = (centre - self.scale.forward(self.targets)) / spread if self.has_pi else self.targets
-        return {
-            "t": np.array([t]),
-            "z": z,
-            "turned": turned,
-            "h": h,
-            "weight": weights,
-            "complete": complete * 1.0,
-            "answered": (complete & (off <= ROUNDING * np.square(z).sum(axis=1))) * 1.0,
-            "outside": ((x < fit.lowest) | (x > fit.highest)) * 1.0,
+        answered = complete & (off <= ROUNDING * np.square(z).sum(axis=1))
+        outside = (x < fit.lowest) | (x > fit.highest)
+        results = {
             "centre": centre,
             "spread": spread,
             "fit": back(centre + (fit.sigma**2 / weights / 2 if self.gives_mean else 0.0)),
@@ -92,6 +86,9 @@ class Calculator:
             "score": np.where(np.isfinite(score), score, np.nan),
             "chance": np.where(np.isfinite(score), stdtr(min(fit.df, 1e9), score), np.nan),
         }
+        steps = {"t": np.array([t]), "z": z, "turned": turned, "h": h, "weight": weights, "complete": complete}
+        steps |= {"answered": answered, "outside": outside, "inputs outside": outside.sum(axis=1)}
+        return steps | {name: np.where(answered, values, np.nan) for name, values in results.items()}
 
 
 @dataclass(frozen=True, eq=False)

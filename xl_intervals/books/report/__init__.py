@@ -120,5 +120,7 @@ def _write(
         extract = extract_for(request, partial(read, visible=visible))
         progress.begin("Fitting")
         answers = ask(fit_study(request, extract), request)
-        record = track_record(answers.study, earlier.claims, earlier.made, earlier.level) if earlier else None
+        record = (
+            track_record(answers.study, earlier.claims, earlier.made, earlier.question["level"]) if earlier else None
+        )
         return save(destination, lambda file: write_report(answers, file, progress, record, visible))

@@ -29,9 +29,8 @@ def write_lookup(
     ]
     page = Page(sheets[what_if.SHEET], styles, columns)
     whole = {"validate": "custom", "value": "=AND(B4>=0.5,B4<=0.99,ABS(100*B4-ROUND(100*B4,0))<0.000001)"}
-    what_if.write_top(
-        workbook, page, lookup.coverage.level, whole | {"error_message": "Type a whole percentage from 50% to 99%."}
-    )
+    whole["error_message"] = "Type a whole percentage from 50% to 99%."
+    what_if.write_top(workbook, page, lookup.coverage.level, whole)
     page.gap()
     page.header(columns)
     page.sheet.freeze_panes(page.row, 0)
@@ -53,9 +52,7 @@ def write_lookup(
             cell_format = page.cell_format("cell", columns[column].number_format)
             page.sheet.write_formula(page.row, column, formula, cell_format, "" if np.isnan(saved) else float(saved))
         page.row += 1
-    page.gap()
-    for note in words.notes:
-        page.say(note, "note")
+    page.notes(words.notes)
 
 
 def _write_quantiles(page: Page, lookup: Lookup, words: LookupWords) -> None:

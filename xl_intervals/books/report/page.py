@@ -52,6 +52,11 @@ class Page:
         self.gap(9)
         self.say(text, "heading")
 
+    def notes(self, texts: Sequence[str]) -> None:
+        self.gap()
+        for text in texts:
+            self.say(text, "note")
+
     def lead(self, text: str) -> None:
         """The answer, in a tinted box."""
         self.gap()

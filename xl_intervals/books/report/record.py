@@ -25,7 +25,6 @@ class EarlierReport:
     question: dict[str, Any]
     had_new: bool
     visible: bool
-    level: float
     claims: list[Claim]
 
     def question_with(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -62,9 +61,7 @@ def read_record(report: str | os.PathLike[str]) -> EarlierReport:
         if content["format"] > _FORMAT:
             raise KeyError
         question, claims = content["question"], [Claim(*claim) for claim in content["claims"]]
-        return EarlierReport(
-            path.name, content["made"], question, content["had_new"], content["visible"], question["level"], claims
-        )
+        return EarlierReport(path.name, content["made"], question, content["had_new"], content["visible"], claims)
     except (ValueError, KeyError, TypeError):
         raise IntervalError(
             f"{path.name} holds no record of what made it, as a report from release 0.1.0 does not. "

@@ -3,19 +3,19 @@
 from typing import Any
 
 import numpy as np
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from xl_intervals.books.report import workings
 from xl_intervals.books.report.page import Page
 from xl_intervals.books.report.streamed import StreamedRows
-from xl_intervals.books.report.workings import Workings
-from xl_intervals.books.style import Styles, Workbook, Worksheet
+from xl_intervals.books.report.workings import Workings, scenario_header, write_across
+from xl_intervals.books.style import Role, Styles, Workbook, Worksheet
 from xl_intervals.study.calculator import SCENARIOS, Calculator
 from xl_intervals.wording.document import ListColumn, Listing
-from xl_intervals.wording.report.what_if import INCOMPLETE, OUTSIDE, UNDETERMINED, CalculatorWords, InputRow
+from xl_intervals.wording.report.what_if import CalculatorWords, InputRow
 
 SHEET = "What if"
 LEVEL = "How sure (level)"
+_OUTSIDE, _UNDETERMINED = "Outside the data", "The data cannot tell"
 
 
 def write_calculator(
@@ -23,7 +23,7 @@ def write_calculator(
 ) -> list[StreamedRows]:
     """A column for each scenario: its inputs, and under them its answers."""
     titles = [*(row.title for row in words.inputs), *(title for title, _ in words.results.values()), words.by, LEVEL]
-    widest = [label[:22] for row in words.inputs for label in row.labels] + words.samples
+    widest = [label[:22] for row in words.inputs for label in row.labels] + [words.longest_result]
     layout = [ListColumn("", titles, widest=220), *[ListColumn("", ["Scenario 8", *widest], widest=130)] * SCENARIOS]
     page = Page(sheets[SHEET], styles, layout)
     page.sheet.set_landscape()
@@ -35,35 +35,25 @@ def write_calculator(
         workbook.define_name("Group", f"='{SHEET}'!$B${page.row + 1}")
         page.row += 1
     page.gap()
-    page.header(_header("Inputs"))
+    page.header(scenario_header("Inputs"))
 
-    first = page.row
-    cells = [
-        [f"'{SHEET}'!{xl_rowcol_to_cell(first + at, 1 + scenario, True, True)}" for scenario in range(SCENARIOS)]
-        for at in range(len(words.inputs))
-    ]
-    formulas = Workings(sheets[workings.SHEET], styles, calculator, words, cells)
-    rows = formulas.write()
+    rows = range(page.row + 1, page.row + 1 + len(words.inputs))
+    formulas = Workings(sheets[workings.SHEET], styles, calculator, words, [f"'{SHEET}'!$@${row}" for row in rows])
+    formulas.write()
     if words.by:
-        page.sheet.data_validation(group_row, 1, group_row, 1, one_of(formulas.lists[None]))
+        page.sheet.data_validation(group_row, 1, group_row, 1, _one_of(formulas.lists[None]))
     for at, row in enumerate(words.inputs):
-        _write_input(page, row, one_of(formulas.lists[at]) if at in formulas.lists else any_number(row.is_positive))
-    inputs = [f"{xl_rowcol_to_cell(first, 1 + s)}:{xl_rowcol_to_cell(page.row - 1, 1 + s)}" for s in range(SCENARIOS)]
+        _write_input(page, row, _one_of(formulas.lists[at]) if at in formulas.lists else any_number(row.is_positive))
 
     page.gap()
-    page.header(_header("Answers"))
+    page.header(scenario_header("Answers"))
     for key, (title, number_format) in words.results.items():
-        page.put(0, title, "total" if key == "fit" else "cell")
-        for scenario, saved in enumerate(rows[key].values):
-            cell_format = page.cell_format("total" if key == "fit" else "cell", number_format)
-            page.sheet.write_formula(
-                page.row, 1 + scenario, f"={workings.SHEET}!{rows[key].cell(scenario)}", cell_format, saved
-            )
-        page.row += 1
-    _write_notes(page, rows, inputs)
-    page.gap()
-    for note in words.notes:
-        page.say(note, "note")
+        role: Role = "total" if key == "fit" else "cell"
+        page.put(0, title, role)
+        result = f"{workings.SHEET}!{formulas.cells[key]}"
+        write_across(page, result, formulas.saved[key].tolist(), page.cell_format(role, number_format))
+    _write_notes(page, formulas, f"@{rows[0]}:@{rows[-1]}")
+    page.notes(words.notes)
     if not words.by:
         return []
     values = np.concatenate([fit.constants() for fit in calculator.fits])
@@ -83,7 +73,7 @@ def write_top(workbook: Workbook, page: Page, level: float, rule: dict[str, Any]
     page.row += 1
 
 
-def one_of(labels: str) -> dict[str, Any]:
+def _one_of(labels: str) -> dict[str, Any]:
     return {"validate": "list", "source": f"={workings.SHEET}!{labels}", "error_message": "Pick one from the list."}
 
 
@@ -97,10 +87,6 @@ def _any_level(level: float) -> dict[str, Any]:
     return rule | {"error_message": "Type a level from 50% to under 100%."}
 
 
-def _header(title: str) -> list[ListColumn]:
-    return [ListColumn(title, []), *(ListColumn(f"Scenario {s + 1}", [], "0") for s in range(SCENARIOS))]
-
-
 def _write_input(page: Page, row: InputRow, rule: dict[str, Any]) -> None:
     page.put(0, row.title)
     for scenario, cell in enumerate(row.cells, 1):
@@ -110,26 +96,13 @@ def _write_input(page: Page, row: InputRow, rule: dict[str, Any]) -> None:
     page.row += 1
 
 
-def _write_notes(page: Page, rows: dict[str, workings.Row], inputs: list[str]) -> None:
+def _write_notes(page: Page, formulas: Workings, inputs: str) -> None:
     page.sheet.set_row(page.row, 44)
     page.put(0, "Note")
-    for scenario, typed in enumerate(inputs):
-        cell = {name: f"{workings.SHEET}!{row.cell(scenario)}" for name, row in rows.items()}
-        saved = {name: row.values[scenario] for name, row in rows.items()}
-        formula = (
-            f'=IF(COUNTA({typed})=0,"",IF({cell["complete"]}=0,"{INCOMPLETE}",'
-            f'IF({cell["answered"]}=0,"{UNDETERMINED}",IF({cell["outside"]}>0,"{OUTSIDE}",""))))'
-        )
-        note = (
-            ""
-            if not saved["complete"]
-            else UNDETERMINED
-            if not saved["answered"]
-            else OUTSIDE
-            if saved["outside"]
-            else ""
-        )
-        page.sheet.write_formula(
-            page.row, 1 + scenario, formula, page.cell_format("cell", None, align="right", font_size=9), note
-        )
-    page.row += 1
+    keys = "complete", "answered", "inputs outside"
+    complete, answered, outside = (f"{workings.SHEET}!{formulas.cells[key]}" for key in keys)
+    formula = f'IF({answered}=0,"{_UNDETERMINED}",IF({outside}>0,"{_OUTSIDE}",""))'
+    formula = f'IF(COUNTA({inputs})=0,"",IF({complete}=0,"An input is missing or not valid",{formula}))'
+    is_complete, is_answered, count = (formulas.saved[key] for key in keys)
+    saved = np.select([is_complete == 0, is_answered == 0, count > 0], ["", _UNDETERMINED, _OUTSIDE], "").tolist()
+    write_across(page, formula, saved, page.cell_format("cell", None, align="right", font_size=9))

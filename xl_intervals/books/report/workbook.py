@@ -45,9 +45,8 @@ def write_report(
     live = [what_if.SHEET, workings.SHEET] if calculator or quantiles else []
     today = f"{datetime.date.today():%d %b %Y}".removeprefix("0")
     made_by = f"xl-intervals {metadata.version('xl-intervals')}, on {today}"
-    back.append(
-        about_sheet(answers, [*(section.name for section in (*front, *back) if not section.of_group), *live], made_by)
-    )
+    listed = [section.name for section in (*front, *back) if not section.of_group]
+    back.append(about_sheet(answers, [*listed, *live], made_by))
 
     draft = io.BytesIO()
     workbook = xlsxwriter.Workbook(draft, {"in_memory": True})
@@ -66,10 +65,8 @@ def write_report(
         tables += what_if.write_calculator(workbook, styles, sheets, calculator, calculator_words(answers, calculator))
     elif quantiles:
         lookup.write_lookup(workbook, styles, sheets, quantiles, lookup_words(answers, quantiles))
-    for name, listing in (
-        (drawing.SHEET, drawings.listing()),
-        (record.SHEET, record.record_of(answers, today, visible)),
-    ):
+    hidden = {drawing.SHEET: drawings.listing(), record.SHEET: record.record_of(answers, today, visible)}
+    for name, listing in hidden.items():
         tables.append(Page(sheets[name], styles, listing.columns, least=0).long_table(listing))
     workbook.close()
 
@@ -78,7 +75,7 @@ def write_report(
 
 
 def _sheet_names(sections: Sequence[Section]) -> dict[Section, str]:
-    """A group's is as near to its name as Excel allows: 31 characters, none of []:*?/\\, and no two alike."""
+    """A group's sheet has its name, as far as Excel allows: 31 characters, none of []:*?/\\, and no two alike."""
     taken, names = {name.casefold() for name in (*SHEETS, *_HIDDEN, "About", "History")}, {}
     for section in sections:
         plain = re.sub(r"[][:*?/\\\U00010000-\U0010ffff]|_(?=x[0-9A-Fa-f]{4}_)", " ", section.name)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from xl_intervals.books import charts
-from xl_intervals.books.style import Role
+from xl_intervals.books.style import Role, Worksheet
 from xl_intervals.books.templates.amounts import SYMBOLS, AmountWriter, write_symbol
 from xl_intervals.books.templates.book import TYPED, Book
 from xl_intervals.books.templates.data_sheet import PASTING, Data
@@ -27,7 +27,7 @@ from xl_intervals.functions.declaration import Declaration, Rows
 from xl_intervals.functions.worksheet.check import reg_check
 
 LEVEL = 0.95
-COLUMNS = ("fit", "lower", "upper")  # the options that pick one
+COLUMNS = ("fit", "lower", "upper")  # the options that pick one column of a result
 TABLE_ROWS = 6  # rows 8 to 13; row 14 is for a total
 FINDINGS_IN_VIEW = 6
 _FINDINGS = 20
@@ -64,7 +64,7 @@ NO_ANSWER = "No answer yet: fill in the first row of the table, or see the check
 
 class Answer:
     amounts: AmountWriter  # once `unit` has been called
-    totals: AmountWriter  # once `round_totals` has
+    totals: AmountWriter  # once `round_totals` has been called
 
     def __init__(self, book: Book, data: Data, names_width: int = 26) -> None:
         self.book, self.data = book, data
@@ -133,18 +133,19 @@ class Answer:
         self._is_one_sided = has_option("one?sided")
 
     def all_options(self, more: str = "") -> Live:
-        """For a call: the Options cell, and these."""
+        """The options for a call: those in the Options cell, and `more`."""
         return Live(f'options&"; {more}"' if more else "options", self._options + more)
 
     def model_options(self, more: str = "") -> Live:
+        """The same without the options about ranges."""
         return Live(f'model_options&"{more}"' if more else "model_options", self._options + more)
 
     def call(self, function: Declaration, *arguments: Live) -> Live:
-        """A function of the Data sheet's ys and xs, and these."""
+        """A call whose first two arguments are the ys and xs of the Data sheet."""
         return call(function, self.data.ys, self.data.xs, *arguments)
 
     def unit(self, spread: Live, sample_symbol: str = "", figures: int = 3, *, of_x: bool = False) -> None:
-        """The cell for the currency or percent sign, and `amounts`."""
+        """Write the setting for the currency or percent sign, and set up `amounts` to show `figures` of `spread`."""
         data, self._symbol = self.data, sample_symbol
         header, column = (data.x_name, data.x_column) if of_x else (data.y_name, data.y_column)
         is_money = write_symbol(self.book, header, column, sample_symbol)
@@ -157,7 +158,7 @@ class Answer:
         self._writers.append(self.amounts)
 
     def round_totals(self, lower: Live, upper: Live) -> None:
-        """`totals`, which are far larger than the data and get only the digits that this range supports."""
+        """Set up `totals`. They are far larger than the data, and get only the digits that this range supports."""
         width = f"MAX({upper.formula}-{lower.formula},ABS({upper.formula})/1000)"
         self.totals = AmountWriter(self.book, "total", Live(width, upper.value - lower.value), self._symbol, 2)
         self._writers.append(self.totals)
@@ -221,12 +222,18 @@ class Answer:
         self.book.header(self.sheet, "A7", labels, frozen=False)
 
     def cells(self, corner: str, content: Any, digits: str | None = None, role: Role = "cell") -> str:
-        """Write part of the table: in the number format `digits`, or else as amounts. Column A is for names."""
+        """Write part of the table. Column A is for names."""
         if corner.startswith("A"):
             return self.book.put(self.sheet, corner, content, self.book.styles(role, shrink=True, align="left"))
+        return self.numbers(self.sheet, corner, content, digits, role)
+
+    def numbers(
+        self, sheet: Worksheet, corner: str, content: Any, digits: str | None = None, role: Role = "cell"
+    ) -> str:
+        """Write results on any sheet: in the number format `digits`, or else as amounts."""
         if digits is None:
-            return self.amounts.put(self.sheet, corner, content, role)
-        return self.book.put(self.sheet, corner, content, self.book.styles(role, digits, align="right", shrink=True))
+            return self.amounts.put(sheet, corner, content, role)
+        return self.book.put(sheet, corner, content, self.book.styles(role, digits, align="right", shrink=True))
 
     def mirror(self, corner: str, source: str, rows: Rows, digits: str | None = None) -> None:
         """Fill columns of the table from the top of a block such as "Unknowns!A5"."""

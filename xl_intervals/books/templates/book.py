@@ -1,6 +1,7 @@
 """The parts that every template has: named cells, Workings, Chart data and About."""
 
 import io
+import textwrap
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from importlib.metadata import version
@@ -44,13 +45,16 @@ class Book:
 
         workings = self.start_sheet("Workings", "Single values that other sheets use by name. Nothing to type here.")
         self.header(workings, "A4", ["What", "Name", "Value"], [58, 20, 110], left=3)
-        self.start_sheet(
-            "Chart data", "Columns that charts and tables read. Spare points repeat one, since text would plot as zero."
-        )
+        note = "Columns that charts and tables read. Spare points repeat one, since text would plot as zero."
+        self.start_sheet("Chart data", note)
 
     def start_sheet(self, name: str, subtitle: str, title: str | None = None) -> Worksheet:
-        style.write_title(self.sheets[name], self.styles, title or name, subtitle)
-        return self.sheets[name]
+        sheet = self.sheets[name]
+        sheet.set_row(0, 30)
+        sheet.write_string(0, 0, title or name, self.styles("title"))
+        if subtitle:
+            sheet.write_string(1, 0, subtitle, self.styles("subtitle"))
+        return sheet
 
     def start_page(self, name: str, subtitle: str, title: str | None = None) -> Worksheet:
         """A sheet that prints on one upright page."""
@@ -156,8 +160,10 @@ class Book:
             formula = f'IF({letter}{row - 1}="","",{step(f"{letter}${top - 1}:{letter}{row - 1}")})'
             self.put(sheet, f"{letter}{row}", Live(formula, [[value]]), self.styles("text"))
 
-    def chart_column(self, name: str, title: str, formula: str, values: Any) -> Cells:
-        return self.chart_columns({name: title}, Live(formula, as_column(values)))[0]
+    def chart_column(self, name: str, title: str, formula: str, values: Any, height: int = 0, spare: Any = "") -> Cells:
+        """One such column. With `height`, the rows below the sample's `values` hold `spare`."""
+        rows = as_column(values)
+        return self.chart_columns({name: title}, Live(formula, pad(rows, height or len(rows), spare)))[0]
 
     def drawn(self, source: Cells) -> Cells:
         """A cell-by-cell copy of a column that needs the add-in or LAMBDA, for the chart to read. See `linked`."""
@@ -165,12 +171,8 @@ class Book:
         self._chart_columns += 1
         corner = xl_rowcol_to_cell(source.row, source.column)
         self.header(sheet, xl_rowcol_to_cell(source.row - 1, column), [f"Drawn: column {corner[:-1]}"], [13], left=0)
-        self.put(
-            sheet,
-            xl_rowcol_to_cell(source.row, column),
-            linked("", corner, as_column(source.values)),
-            self.styles("text"),
-        )
+        copies = linked("", corner, as_column(source.values))
+        self.put(sheet, xl_rowcol_to_cell(source.row, column), copies, self.styles("text"))
         return Cells(sheet.name, source.row, column, source.values)
 
     def any_size(self, sheet: Worksheet, cells: str) -> None:
@@ -196,7 +198,8 @@ class Book:
         sheet.set_column(1, 1, 110)
         about = about | {"Made by": f"xl-intervals {version('xl-intervals')}"}
         for row, (topic, text) in enumerate(about.items(), 3):
-            sheet.set_row(row, style.wrapped_height(text if isinstance(text, str) else text.value, 118) + 6)
+            lines = textwrap.wrap(text if isinstance(text, str) else text.value, 118)
+            sheet.set_row(row, 15 * len(lines) + 9)
             sheet.write_string(row, 0, topic, self.styles("cell", bold=True))
             self.put(sheet, f"B{row + 1}", text, self.styles("cell", text_wrap=True))
         self.workbook.close()

@@ -4,7 +4,7 @@ from xl_intervals.books.templates import samples
 from xl_intervals.books.templates.answer import TABLE_ROWS, Answer, has_option
 from xl_intervals.books.templates.book import TYPED, Book
 from xl_intervals.books.templates.data_sheet import write_pairs
-from xl_intervals.books.templates.line_chart import ALT_TEXT, LineChart
+from xl_intervals.books.templates.line_chart import ALT_TEXT, LineChart, bands_of
 from xl_intervals.books.templates.live import (
     LEFT_OUT,
     Live,
@@ -91,12 +91,7 @@ def build() -> bytes:
     finding = or_else(say("The fit to {n} standards has R² = {r}", n=used, r=r_squared), "No fit yet")
     marks = [(row[0], reading) for row, (reading,) in zip(found, readings, strict=True)]
     chart.mark("Unknowns", "amounts", "readings", marks, _MOST_UNKNOWNS)
-    drawn = chart.finish(
-        finding,
-        say("{p}%", p=answer.points),
-        lambda kind, x: answer.call(kind, x, answer.level_cell, model),
-        ("Amount", "Reading"),
-    )
+    drawn = chart.finish(finding, say("{p}%", p=answer.points), bands_of(answer, model), ("Amount", "Reading"))
     answer.chart(chart.heading, drawn, ALT_TEXT + " Diamonds mark the unknowns.")
     return answer.finish(
         "Which amount gave this reading, judging by standards whose amounts are known.",

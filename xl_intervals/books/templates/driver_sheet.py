@@ -31,10 +31,7 @@ def write_driver_ranking(answer: Answer, options: Live, effect_digits: str | Non
     looks = [book.styles("cell"), book.styles("cell", "0%", align="right")]
     book.name("shares", book.put(sheet, "A5", Live("driver_name:driver_share", [r[:2] for r in found.value]), looks))
     effects = Live("driver_effect:driver_upper", [row[5:] for row in found.value])
-    if effect_digits is None:
-        answer.amounts.put(sheet, "C5", effects)
-    else:
-        book.put(sheet, "C5", effects, book.styles("cell", effect_digits, align="right"))
+    answer.numbers(sheet, "C5", effects, effect_digits)
     evidence = f'IF(ISNUMBER(driver_p),IF(driver_p<{_LUCK},"{_CLEAR}","{_UNCLEAR}"),"")'
     verdicts = as_column(_CLEAR if row[3] < _LUCK else _UNCLEAR for row in rows[1:])
     book.put(sheet, "F5", Live(evidence, pad(verdicts, MOST_DRIVERS)), book.styles("cell", align="right"))

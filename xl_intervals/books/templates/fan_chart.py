@@ -45,12 +45,10 @@ def fan_chart(book: Book, sample: Sample, data: Data, title: Live, level: Live, 
         found = f"LOOKUP(IF(fan_step>periods,periods,fan_step),{count_to(MOST_PERIODS)},future_{name})"
         formula = f"IF(fan_step=0,{start},{found})"
         column = [[first, *values][min(step, periods)] for step in steps]
-        is_time = name == "times"
-        fan[name] = (
-            on_axis("fan_times", formula, column)
-            if is_time
-            else book.chart_column(f"fan_{name}", name.replace("_", " ").capitalize(), formula, column)
-        )
+        if name == "times":
+            fan[name] = on_axis("fan_times", formula, column)
+        else:
+            fan[name] = book.chart_column(f"fan_{name}", name.replace("_", " ").capitalize(), formula, column)
 
     along = np.linspace(0, periods, SHADE_POINTS)
     position = f"periods*({count_to(SHADE_POINTS)}-1)/{SHADE_POINTS - 1}"

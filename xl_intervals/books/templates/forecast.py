@@ -11,7 +11,6 @@ from xl_intervals.books.templates.book import Book
 from xl_intervals.books.templates.data_sheet import write_pairs
 from xl_intervals.books.templates.fan_chart import ALT_TEXT, MOST_PERIODS, fan_chart
 from xl_intervals.books.templates.live import (
-    GROWTH,
     Live,
     as_column,
     cell_of,
@@ -35,6 +34,7 @@ from xl_intervals.books.templates.periods import (
 from xl_intervals.books.templates.samples import Sample
 from xl_intervals.functions.worksheet.intervals import reg_forecast, reg_prob
 from xl_intervals.wording import numbers
+from xl_intervals.wording.numbers import GROWTH
 
 PERIODS = 12
 _OUTLOOK_ROW, _NEXT_ROW = 10, 13
@@ -217,13 +217,9 @@ def _write_outlook(answer: Answer, sample: Sample, year: Live, remaining: list[L
     outlook = [Live(f"year_so_far+{c}9", so_far.value + part.value) for c, part in zip("CDE", remaining, strict=True)]
     budget, end = Live("target", BUDGET), Live("MAX(rest_times)", _REST[-1])
     against = [Live(f"{c}10-target", part.value - BUDGET) for c, part in zip("CDE", outlook, strict=True)]
-    rows: list[tuple[Live, Live | None, list[Any], str]] = [
-        (
-            say("Actual so far"),
-            Live("last_t", sample.rows[-1][0]),
-            [so_far, None, None, earlier[0]],
-            "periods_so_far=0",
-        ),
+    last = Live("last_t", sample.rows[-1][0])
+    rows: list[tuple[Live, Live | None, list[Any], str]] = [  # a label, a period, amounts, and when to leave it empty
+        (say("Actual so far"), last, [so_far, None, None, earlier[0]], "periods_so_far=0"),
         (say("Forecast for the rest"), end, [*remaining, earlier[1]], "FALSE"),
         (say("{year}: outlook", year=year), end, [*outlook, earlier[2]], "FALSE"),
         (say("Budget"), None, [budget], NO_TARGET),

@@ -7,6 +7,7 @@ import numpy as np
 
 from xl_intervals.books import charts
 from xl_intervals.books.charts import SHADE_POINTS, Axis, Cells, Series
+from xl_intervals.books.templates.answer import Answer
 from xl_intervals.books.templates.book import Book
 from xl_intervals.books.templates.data_sheet import IN_USE, SHOWN_ROWS, Data
 from xl_intervals.books.templates.live import Live, column_of, count_to, say
@@ -20,6 +21,10 @@ ALT_TEXT = "Scatter of the data with the fitted line, a shaded confidence interv
 
 # From REG_CI or REG_PI and a column of x, to the fit and its two bounds.
 Bands = Callable[[Declaration, Live], Live]
+
+
+def bands_of(answer: Answer, options: Live) -> Bands:
+    return lambda function, x: answer.call(function, x, answer.level_cell, options)
 
 
 class LineChart:

@@ -10,8 +10,6 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 from xl_intervals.functions.declaration import Declaration, Rows
 from xl_intervals.inputs.cells import OMITTED
 
-GROWTH = "+0.0%;-0.0%;0.0%"
-
 
 @dataclass(frozen=True)
 class Live:

@@ -8,7 +8,7 @@ from xl_intervals.books.templates import samples
 from xl_intervals.books.templates.answer import Answer
 from xl_intervals.books.templates.book import Book
 from xl_intervals.books.templates.data_sheet import write_long_table
-from xl_intervals.books.templates.live import GROWTH, Live, chance, or_else, percent, say, unless
+from xl_intervals.books.templates.live import Live, chance, or_else, percent, say, unless
 from xl_intervals.books.templates.periods import (
     MONTHS_SO_FAR,
     REPEATED_PERIODS,
@@ -20,7 +20,7 @@ from xl_intervals.books.templates.periods import (
 )
 from xl_intervals.books.templates.series_sheet import BY, FIRST, MOST_SERIES, periods_for, write_series
 from xl_intervals.functions.declaration import Rows
-from xl_intervals.wording.numbers import CHANCE
+from xl_intervals.wording.numbers import CHANCE, GROWTH
 
 _IN_VIEW = 5
 _BARS = 10

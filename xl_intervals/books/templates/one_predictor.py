@@ -4,7 +4,7 @@ from xl_intervals.books.templates import samples
 from xl_intervals.books.templates.answer import COLUMNS, KEY, TABLE_ROWS, TWO_RANGES, Answer
 from xl_intervals.books.templates.book import Book
 from xl_intervals.books.templates.data_sheet import write_pairs
-from xl_intervals.books.templates.line_chart import ALT_TEXT, LineChart
+from xl_intervals.books.templates.line_chart import ALT_TEXT, LineChart, bands_of
 from xl_intervals.books.templates.live import (
     Live,
     as_column,
@@ -43,13 +43,8 @@ def build() -> bytes:
     answer.unit(spread_of_points("y", sample.values(1)))
     answer.key(*KEY)
     answer.table(["Scenario", data.x_name, answer.expected(), *answer.both_bounds()])
-    book.inputs(
-        sheet,
-        "A8",
-        [[until_pasted(name, quoted(own))] for name, own in zip(SCENARIOS, _QUARTILES, strict=True)],
-        TABLE_ROWS,
-        "left",
-    )
+    names = [until_pasted(name, quoted(own)) for name, own in zip(SCENARIOS, _QUARTILES, strict=True)]
+    book.inputs(sheet, "A8", as_column(names), TABLE_ROWS, "left")
     starts = [
         [until_pasted(x, f'IFERROR(ROUND(QUARTILE(xs,{quartile}),2-INT(LOG10(x_high-x_low))),"")')]
         for x, quartile in zip(SCENARIOS.values(), _QUARTILES.values(), strict=True)
@@ -68,17 +63,13 @@ def build() -> bytes:
     answer.checks(column_of("scenarios", SCENARIOS.values()), answer.all_options())
 
     fit = write_model(answer, 11, answer.model_options())
-    finding = say(
-        "{x} explains {share} of the variation in {y}", x=data.x_name, y=data.y_name, share=percent(fit.statistic("R²"))
-    )
+    share = percent(fit.statistic("R²"))
+    finding = say("{x} explains {share} of the variation in {y}", x=data.x_name, y=data.y_name, share=share)
     marks = [(x, row[0].value) for x, row in zip(SCENARIOS.values(), results, strict=False)]
     chart.mark("Scenarios", "scenarios", "Answer!$C$8:$C$13", marks, TABLE_ROWS)
     step = _step(answer, fit.coefficients[1][1])
     heading = or_else(unless('OR(options<>"",ISERROR(x_low))', chart.heading, step), "No fit yet")
-    title = or_else(finding, "No fit yet")
-    drawn = chart.finish(
-        title, answer.level, lambda kind, x: answer.call(kind, x, answer.level_cell, answer.all_options())
-    )
+    drawn = chart.finish(or_else(finding, "No fit yet"), answer.level, bands_of(answer, answer.all_options()))
     answer.chart(heading, drawn, ALT_TEXT)
     return answer.finish(
         "What to expect at a given value of one driver, and how far off that may be.",

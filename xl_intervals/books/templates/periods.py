@@ -3,6 +3,7 @@
 The samples are months that end in June 2026.
 """
 
+from calendar import month_name
 from typing import Any
 
 from xl_intervals.books.templates.amounts import write_is_level
@@ -27,9 +28,8 @@ RECENT = 800  # enough for this year and last, in days
 YEAR, MONTHS_SO_FAR = 2026, 6
 _BEFORE, _AHEAD = 732, 366
 _LOOKED_AT = 13  # the last periods, which settle the step
-_RANKS = 400  # of a long table's rows, which reach back 136,000
-_MONTHS = ("January", "February", "March", "April", "May", "June", "July", "August", "September", "October",
-           "November", "December")  # fmt: skip
+_RANKS = 400  # rows of a long table that are sampled for its periods, among its latest 136,000
+_MONTHS = month_name[1:]
 
 
 def sample_months(year: int, first: int = 1, count: int = 12) -> list[float]:
@@ -121,24 +121,19 @@ def write_year(answer: Answer, note: str, other_choices: tuple[str, ...] = ()) -
     The year is that of the next period. Returns its name.
     """
     book = answer.book
-    answer.setting(
-        "Year ends", "year_end", "December", note, {"validate": "list", "source": [*_MONTHS, *other_choices]}
-    )
+    rule = {"validate": "list", "source": [*_MONTHS, *other_choices]}
+    answer.setting("Year ends", "year_end", "December", note, rule)
     write_is_level(book)
-    answer.warn(
-        has_option("per=*"), 'Warning: this template cannot use "per=". Sum the rows first, as a PivotTable does.'
-    )
+    warning = 'Warning: this template cannot use "per=". Sum the rows first, as a PivotTable does.'
+    answer.warn(has_option("per=*"), warning)
     months = "{" + ",".join(map(quoted, _MONTHS)) + "}"
     end = f'IF(year_end="",12,IFERROR(MATCH(year_end,{months},0),0))'
     book.working("end_month", "The month in which the year ends, or 0", Live(end, 12))
     has_year = f"IFERROR(AND(dated,gap>=1,end_month>0,NOT({has_option('per=*')})),FALSE)"
     book.working("has_year", "Can the values be added up to a year?", Live(has_year, True))
     first = "INDEX(ahead,1)"
-    for name, meaning, offset in (
-        ("last_year", "Last year", -1),
-        ("year", "This year", 0),
-        ("next_year", "Next year", 1),
-    ):
+    years = {"last_year": "Last year", "year": "This year", "next_year": "Next year"}
+    for offset, (name, meaning) in enumerate(years.items(), -1):
         start = f"IF(has_year,DATE(YEAR({first})-(MONTH({first})<=end_month)+({offset}),end_month+1,1),0)"
         book.working(f"{name}_start", f"{meaning} starts", Live(start, month_serial(YEAR + offset, 1)))
         before = Live(f'COUNTIF(calendar,"<"&{name}_start)', _BEFORE - MONTHS_SO_FAR + 12 * offset)

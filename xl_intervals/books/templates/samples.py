@@ -128,19 +128,11 @@ def monthly_sales() -> Sample:
 
 def regional_sales() -> Sample:
     between, noise = _draws(9)
-    sizes = {
-        "Central": 310,
-        "Coast": 520,
-        "East": 240,
-        "Highlands": 90,
-        "Islands": 60,
-        "North": 410,
-        "South": 680,
-        "West": 170,
-    }
+    regions = "Central", "Coast", "East", "Highlands", "Islands", "North", "South", "West"
+    sizes = 310, 520, 240, 90, 60, 410, 680, 170
     economy = [*accumulate(noise(0.008) for _ in range(42))]
     rows: Rows = [["Month", "Region", "Sales"]]
-    for region, size in sizes.items():
+    for region, size in zip(regions, sizes, strict=True):
         growth, drift = between(-0.002, 0.009), 0.0
         for month, shared in enumerate(economy):
             drift += noise(0.008)

@@ -86,11 +86,8 @@ class ScenarioSheet:
 
     def columns(self, name: str, content: Any, labels: Sequence[Live | str], digits: str | None = None) -> str:
         """Add named columns of amounts, or of numbers in the format `digits`. Returns their first cell."""
-        book, corner = self._answer.book, self._add(labels)
-        if digits is None:
-            book.name(name, self._answer.amounts.put(self.sheet, corner, content))
-        else:
-            book.name(name, book.put(self.sheet, corner, content, book.styles("cell", digits, align="right")))
+        corner = self._add(labels)
+        self._answer.book.name(name, self._answer.numbers(self.sheet, corner, content, digits))
         return f"Scenarios!{corner}"
 
     def inputs(self, name: str, label: str, values: Sequence[float]) -> str:

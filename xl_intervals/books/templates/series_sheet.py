@@ -4,13 +4,13 @@ from typing import Any
 
 from xl_intervals.books.templates.answer import Answer, has_option
 from xl_intervals.books.templates.book import Book
-from xl_intervals.books.templates.live import GROWTH, Live, as_column, count_to, or_else, pad, say, unless
+from xl_intervals.books.templates.live import Live, as_column, count_to, or_else, pad, say, unless
 from xl_intervals.books.templates.periods import MONTHS_SO_FAR, YEAR, sample_months
 from xl_intervals.books.templates.plotted import as_number
 from xl_intervals.books.templates.samples import Sample
 from xl_intervals.functions.declaration import Rows
 from xl_intervals.functions.worksheet.intervals import reg_forecast, reg_prob
-from xl_intervals.wording.numbers import CHANCE
+from xl_intervals.wording.numbers import CHANCE, GROWTH
 
 MOST_SERIES = 100
 FIRST = 6  # the row of the largest series, below the grand total
@@ -41,24 +41,24 @@ def write_series(answer: Answer, sample: Sample) -> Rows:
     k = count_to(MOST_SERIES)
     fits = "INDEX(found_fit,2):INDEX(found_fit,ROWS(found_fit))"
     size = f'IF({k}>series_count,"",IF(ISNUMBER({fits}),{fits}*(1-{k}/10^12)-{k}/10^12,-10^15-{k}*10^3))'
-    book.chart_column("series_size", "Size", size, [*sizes, *[""] * (MOST_SERIES - len(sizes))])
+    book.chart_column("series_size", "Size", size, sizes, MOST_SERIES)
     order = [series.index(row) + 2 for row in ranked]
     places = f'IF({k}>series_count,"",MATCH(LARGE(series_size,{k}),series_size,0)+1)'
-    book.chart_column("series_place", "By size", places, [*order, *[""] * (MOST_SERIES - len(order))])
+    book.chart_column("series_place", "By size", places, order, MOST_SERIES)
 
     note = say("Largest first. The outlook is the actual values so far, plus the forecast for the rest of the year.")
-    note = unless(
-        "COUNT(found_fit)<=series_count", "Warning: a series with no outlook comes last. See the checks.", note
-    )
-    note = unless(
-        "too_many_series", f"Warning: only the first {MOST_SERIES} series are listed. The total has all.", note
-    )
+    for condition, warning in (
+        ("COUNT(found_fit)<=series_count", "a series with no outlook comes last. See the checks."),
+        ("too_many_series", f"only the first {MOST_SERIES} series are listed. The total has all."),
+    ):
+        note = unless(condition, f"Warning: {warning}", note)
     sheet = book.start_page("Series", "", "Every series")
     book.put(sheet, "A2", note, book.styles("subtitle"))
     labels: list[Live | str] = [Live("series_name", sample.rows[0][1]), "Last year", "Outlook", *answer.bounds()]
     book.header(sheet, "A4", [*labels, "Growth", "Budget", "Chance of reaching it"], [52, *[13] * 7])
 
-    rows = [_with_growth(row) for row in (["Total", *total[1:]], *ranked)]
+    # Growth goes in after the bounds.
+    rows = [[*row[:5], row[2] / row[1] - 1, *row[5:]] for row in (["Total", *total[1:]], *ranked)]
     for offset, row in enumerate(pad(rows, MOST_SERIES + 1)):
         at, place = FIRST - 1 + offset, f"INDEX(series_place,{offset})" if offset else "1"
         role: Any = "text" if offset else "total"
@@ -77,16 +77,11 @@ def write_series(answer: Answer, sample: Sample) -> Rows:
     return rows
 
 
-def _with_growth(row: list[Any]) -> list[Any]:
-    return [*row[:5], row[2] / row[1] - 1, *row[5:]]
-
-
 def _write_names(book: Book, sample: Sample) -> list[str]:
     """Name `series_names`. One more is sought than is listed, to know of too many."""
     header = "INDEX(Data!$B:$B,1)"
-    book.working(
-        "series_name", "The header over the series", Live(f'IF(ISTEXT({header}),{header},"Series")', sample.rows[0][1])
-    )
+    header_or_default = Live(f'IF(ISTEXT({header}),{header},"Series")', sample.rows[0][1])
+    book.working("series_name", "The header over the series", header_or_default)
     book.name("filled_names", "INDEX(Data!$B:$B,1):INDEX(Data!$B:$B,filled_rows)")
 
     def first_new(periods: str, labels: str, above: str) -> str:
@@ -115,7 +110,7 @@ def _write_budgets(book: Book, sample: Sample) -> None:
     book.name("budget_names", book.inputs(sheet, "A5", as_column(BUDGETS), MOST_SERIES, "left"))
     book.name("budgets", book.inputs(sheet, "B5", as_column(BUDGETS.values()), MOST_SERIES))
     own = 'IF(ISNUMBER(budgets),TRIM(budget_names),"")'
-    book.chart_column("own_budgets", "Budgets in use", own, [*BUDGETS, *[""] * (MOST_SERIES - len(BUDGETS))])
+    book.chart_column("own_budgets", "Budgets in use", own, BUDGETS, MOST_SERIES)
     unknown = 'IF(ISNA(MATCH(own_budgets,series_names,0)),"Not used: no such series","")'
     remark = f'IF(budgets="","",IF(own_budgets="","Not used: it needs a name and a number",{unknown}))'
     book.put(sheet, "C5", Live(remark, [[""]] * MOST_SERIES), book.styles("note", indent=1))
@@ -126,12 +121,8 @@ def _write_forecasts(answer: Answer, names: list[str]) -> Rows:
     book, level, rows = answer.book, answer.level_cell, []
     titles = ("name", "last", "fit", "lower", "upper", "budget", "chance")
     sheet, letters, top = book.chart_block({f"found_{title}": title for title in titles}, MOST_SERIES + 1)
-    behind = "INDEX(ahead,1)-gap*(IF(months>2,12/months,6)+1.5)"
-    book.working(
-        "stopped_before",
-        "A series that ends before this has stopped",
-        Live(behind, sample_months(YEAR)[MONTHS_SO_FAR] - 31 * 7.5),
-    )
+    behind = Live("INDEX(ahead,1)-gap*(IF(months>2,12/months,6)+1.5)", sample_months(YEAR)[MONTHS_SO_FAR] - 31 * 7.5)
+    book.working("stopped_before", "A series that ends before this has stopped", behind)
     look, budgets = book.styles("text"), BUDGETS | {"*": sum(BUDGETS.values())}
     for offset in range(MOST_SERIES + 1):
         name, last, fit, _, _, budget, odds = (f"{letter}{top + offset}" for letter in letters)

@@ -28,9 +28,8 @@ def write_unusual(answer: Answer, sample: Sample) -> Live:
 
     # 1, -1 or 0. Without &"", Calc finds no text from an add-in equal to any other.
     sides = [{"high": 1, "low": -1}.get(flag, 0) for *_, flag in rows]
-    unfilled = [0] * (SHOWN_ROWS - len(rows) - 1)
     side = 'IFERROR((row_flag&""="high")-(row_flag&""="low"),0)'
-    book.chart_column("row_side", "Above or below", side, [0, *sides, *unfilled])
+    book.chart_column("row_side", "Above or below", side, [0, *sides], SHOWN_ROWS, 0)
 
     # How many times the range's reach on that side a row is off by; the row number breaks ties.
     reach = "IF(row_side=1,row_upper,row_lower)-row_expected"
@@ -40,7 +39,7 @@ def write_unusual(answer: Answer, sample: Sample) -> Live:
         (actual - expected) / ((upper if flag == "high" else lower) - expected) - number / 1e9 if flag else 0
         for number, (actual, expected, lower, upper, flag) in enumerate(rows, 2)
     ]
-    book.chart_column("row_distance", "How far out", formula, [0, *distances, *unfilled])
+    book.chart_column("row_distance", "How far out", formula, [0, *distances], SHOWN_ROWS, 0)
     worst = sorted((i for i, distance in enumerate(distances) if distance), key=lambda i: -distances[i])
     count = book.working("unusual_rows", "How many rows are unusual", Live('COUNTIF(row_distance,">0")', len(worst)))
 

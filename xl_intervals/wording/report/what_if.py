@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from xl_intervals.core.arrays import Floats
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.calculator import Calculator, Lookup
+from xl_intervals.study.fitting import Study
 from xl_intervals.wording.amounts import with_symbol
 from xl_intervals.wording.numbers import CHANCE, DATE, TIME, brief, format_for, is_date_format, shown
-from xl_intervals.wording.report.formats import band_format, margin_of
+from xl_intervals.wording.report.formats import band_format, margin_of, x_cells
 from xl_intervals.wording.report.names import (
     by_name,
     capital,
@@ -17,11 +19,10 @@ from xl_intervals.wording.report.names import (
     figure_name,
     outcome,
     span_name,
-    x_format,
     x_name,
 )
 
-OUTSIDE, INCOMPLETE, UNDETERMINED = "Outside the data", "An input is missing or not valid", "The data cannot tell"
+_ONE_SIDED = "Each bound holds on its own at the level."
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class CalculatorWords:
     by: str  # the groups' title, if there are any
     inputs: list[InputRow]  # the drivers, then any weight, then any target
     results: dict[str, tuple[str, str]]  # a title and a number format, by the name of the calculator's step
-    samples: list[str]  # long results, to size the columns by
+    longest_result: str  # to size the columns by
     notes: list[str]
 
 
@@ -53,56 +54,43 @@ class LookupWords:
 
 def calculator_words(answers: Answers, calculator: Calculator) -> CalculatorWords:
     study, request = answers.study, answers.request
-    inputs = []
-    for at, (column, values) in enumerate(zip(study.drivers, calculator.x.T, strict=True)):
-        predictor, title = study.table.predictors[column], x_name(study, column, 32)
-        if predictor.levels:
-            cells = [predictor.write(value) if value == value else None for value in values.tolist()]
-            inputs.append(InputRow(title, cells, None, predictor.levels))
-            continue
-        usual = x_format(study, column, values)
-        number_format = (
-            TIME if usual == TIME else DATE if predictor.is_date or is_date_format(usual or "") else "General"
-        )
-        if symbol := study.x_symbols[column]:
-            number_format = with_symbol("0.0#" if symbol == "%" else "#,##0.00", symbol)
-        if predictor.periods and not predictor.is_date:
-            title += ", as a year with a fraction"
-        inputs.append(
-            InputRow(title, values.tolist(), number_format, is_positive=at in calculator.fits[0].basis.design.logged)
-        )
+    logged = calculator.fits[0].basis.design.logged
+    inputs = [_input(study, column, calculator.x[:, at], at in logged) for at, column in enumerate(study.drivers)]
     if calculator.weights is not None:
         inputs.append(InputRow(brief(request.weights or ""), calculator.weights.tolist(), "General", is_positive=True))
-
-    number_format, middle = band_format(study, answers.band), study.model.options.scale.middle
-    results = {
-        "fit": (capital(outcome(study, 24)) if study.is_yes_no else f"Expected {outcome(study, 24)}", number_format)
-    }
     if calculator.has_pi:
         inputs.append(InputRow("Target (optional)", calculator.targets.tolist(), _typed_format(answers)))
-        results |= {
-            "pi low": ("Low", number_format),
-            "pi high": ("High", number_format),
-            "chance": ("Chance to reach the target", CHANCE),
-        }
+        titles = {"fit": f"Expected {outcome(study, 24)}", "pi low": "Low", "pi high": "High"}
+        titles["chance"] = "Chance to reach the target"
         notes = ["Low and High: where one new value should fall (the prediction interval)."]
         if not calculator.gives_mean:
-            results |= {
-                f"ci {side}": (f"{middle.capitalize()} of many: {side}", number_format) for side in ("low", "high")
-            }
-            notes.append(
-                f"{middle.capitalize()} of many: where the {middle} of many such cases lies (the confidence interval)."
-            )
+            middle = study.model.options.scale.middle
+            of_many = f"{capital(middle)} of many"
+            titles |= {"ci low": f"{of_many}: low", "ci high": f"{of_many}: high"}
+            notes.append(f"{of_many}: where the {middle} of many such cases lies (the confidence interval).")
     else:
-        results |= {"ci low": ("Low", number_format), "ci high": ("High", number_format)}
+        titles = {"fit": capital(outcome(study, 24)), "ci low": "Low", "ci high": "High"}
         notes = ["Low and High bound the true rate (the confidence interval)."]
     if request.question.one_sided:
-        notes.append("Each bound holds on its own at the level.")
+        notes.append(_ONE_SIDED)
     if request.question.joint:
         notes.append("Here each scenario's range holds on its own, not jointly as elsewhere in the report.")
-    by = by_name(study)
-    samples = [shown(-100 * float(np.abs(study.table.y).max()), number_format)]
-    return CalculatorWords(by, inputs, results, samples, notes)
+    digits = band_format(study, answers.band)
+    results = {key: (title, CHANCE if key == "chance" else digits) for key, title in titles.items()}
+    return CalculatorWords(by_name(study), inputs, results, shown(-100 * np.abs(study.table.y).max(), digits), notes)
+
+
+def _input(study: Study, column: int, values: Floats, is_logged: bool) -> InputRow:
+    predictor, title = study.table.predictors[column], x_name(study, column, 32)
+    cells, usual = x_cells(study, column, values)
+    if predictor.levels:
+        return InputRow(title, cells, None, predictor.levels)
+    digits = TIME if usual == TIME else DATE if predictor.is_date or is_date_format(usual or "") else "General"
+    if symbol := study.x_symbols[column]:
+        digits = with_symbol("0.0#" if symbol == "%" else "#,##0.00", symbol)
+    if predictor.periods and not predictor.is_date:
+        title += ", as a year with a fraction"
+    return InputRow(title, values.tolist(), digits, is_positive=is_logged)
 
 
 def lookup_words(answers: Answers, lookup: Lookup) -> LookupWords:
@@ -114,7 +102,7 @@ def lookup_words(answers: Answers, lookup: Lookup) -> LookupWords:
         notes += [f"Each group's figure is for {span_name(answers, span)}."] if study.table.groups else []
     names += [case_name(answers, row) for row in lookup.rows.tolist()]
     if answers.coverage.one_sided:
-        notes.append("Each bound holds on its own at the level.")
+        notes.append(_ONE_SIDED)
     if answers.are_examples and len(study.drivers) > 1 and not study.table.groups:
         notes.append("These are examples from the data: a row with a low, a middling and a high prediction.")
     if not study.is_forecast:
