@@ -28,6 +28,11 @@ def wins(trials):
     return lambda link: (stats.binom, trials, special.expit(link))
 
 
+def scattered_wins(trials, steadiness):
+    """Each row has a rate of its own, as each day's visitors do."""
+    return lambda link: (stats.betabinom, trials, steadiness * special.expit(link), steadiness * special.expit(-link))
+
+
 def counts(theta=None):
     if theta is None:
         return lambda link: (stats.poisson, np.exp(link))
@@ -39,6 +44,7 @@ WORLDS = {
     "yes/no, about 10%": World("yes/no", -2.4, wins(1)),
     "yes/no, about 2%": World("yes/no", -4.1, wins(1)),
     "shares of 50 trials": World("yes/no", -1.5, wins(50), 50),
+    "the same, with 4 times the variance": World("yes/no", -1.5, scattered_wins(50, 15.3), 50),
     "Poisson, mean 0.15": World("count", -2.1, counts()),
     "Poisson, mean 3": World("count", 0.9, counts()),
     "Poisson, mean 100": World("count", 4.4, counts()),

@@ -318,3 +318,13 @@ def test_awkward_tables_get_ordered_whole_numbers_and_short_sentences(kind):
         assert np.isfinite(model.coef().std_error).all() and model.stats().deviance >= 0, seed
         answered += 1
     assert answered > 90
+
+
+def test_the_ci_and_effects_of_widely_scattered_shares_are_those_of_quasibinomial():
+    wins, days = np.array([31, 62, 18, 75, 40, 96, 52, 88, 120, 71, 133, 90]), np.arange(1.0, 13.0)
+    model = xi.fit(wins / 500, days, weights=np.full(12, 500), yes_no=True)
+    found, band = model.coef(), model.ci(6)
+    # R: f <- glm(cbind(wins, 500 - wins) ~ days, quasibinomial); each estimate +- qt(0.975, 10) standard errors
+    assert [found.lower[1], found.upper[1]] == pytest.approx([0.032812, 0.195755], rel=1e-4)
+    assert [band.lower[0], band.upper[0]] == pytest.approx([0.102024, 0.170662], rel=1e-4)
+    assert model.drivers()[0].p == pytest.approx(found.p[1], rel=1e-4)

@@ -34,6 +34,7 @@ class Linearised(NamedTuple):
     columns: list[int] | None = None  # of the table's x, where the regression's has only these
     explained: Callable[[], float] | None = None  # what stands for R², where the regression's own means little
     for_shares: Regression | None = None  # to share R² out on, where the weights make all drivers look alike
+    rare_side: int = 0  # the side on which a CI is drawn in, as in core.methods.outcomes.links; 0 for neither
 
 
 def pick(weights: Weights, rows: Ints | Mask) -> Weights:

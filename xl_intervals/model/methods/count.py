@@ -10,7 +10,7 @@ from xl_intervals.core.arrays import Floats
 from xl_intervals.core.band import Band
 from xl_intervals.core.coverage import Coverage
 from xl_intervals.core.distribution import ABOVE, Distribution
-from xl_intervals.core.methods.outcomes.dispersion import DispersionSlopes, widening
+from xl_intervals.core.methods.outcomes.dispersion import HARMLESS, DispersionSlopes, widening
 from xl_intervals.core.methods.outcomes.likelihoods import Counts
 from xl_intervals.core.methods.outcomes.links import FEW_EVENTS, FitErrors, LogRate
 from xl_intervals.core.methods.outcomes.summary import LinkStatistics
@@ -23,7 +23,7 @@ from xl_intervals.model.methods.base import Linearised, Share, Weights
 from xl_intervals.model.methods.linked import LinkedMethod, refuse_fractions
 
 _CASES = 'under "count" a weight is a number of like cases, and a size or time at risk goes in "exposure"'
-_HARMLESS, _HARMFUL = 1.15, 1.2  # of a widening: without it, a 95% range holds 93.2% and 92.6%
+_HARMFUL = 1.2  # of a widening: without it, a 95% range holds 92.6%
 
 
 class CountMethod(LinkedMethod):
@@ -107,7 +107,7 @@ class CountMethod(LinkedMethod):
 
     def _fit_errors(self) -> FitErrors:
         """R takes the dispersion as known. Its range stands where that holds 93% of the time or more."""
-        share = min(max((self._widening - _HARMLESS) / (_HARMFUL - _HARMLESS), 0.0), 1.0)
+        share = min(max((self._widening - HARMLESS) / (_HARMFUL - HARMLESS), 0.0), 1.0)
         return FitErrors(1 + share * (self._widening - 1), ABOVE if self.events < FEW_EVENTS else 0)
 
     def _new_cases(self, x: Floats, weights: Weights) -> Floats:

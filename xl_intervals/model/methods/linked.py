@@ -53,6 +53,11 @@ class LinkedMethod(Method):
     @abstractmethod
     def _fit_errors(self) -> FitErrors: ...
 
+    @property
+    def sigma(self) -> float:
+        """What the standard errors of R's glm are multiplied by."""
+        return 1.0
+
     def drivers_in(self, x: Floats) -> Floats:
         return x if self.exposure is None else x[:, self.drivers]
 
@@ -65,16 +70,17 @@ class LinkedMethod(Method):
         return NormalOnLink(self.scale, *self.on_link(x), self.fit.rank, self._fit_errors())
 
     def coefficients(self, coverage: Coverage) -> summary.Ratios:
-        return summary.ratios(self.fit, coverage, self.ratio_name)
+        return summary.ratios(self.fit, coverage, self.ratio_name, self.sigma)
 
     def linearised(self) -> Linearised:
         return Linearised(
             self.fit.regression,
             self.scale,
-            1.0,
+            self.sigma,
             np.inf,
             explained=lambda: self._statistics(0, {}).deviance_explained,
             for_shares=self.fit.basis if self.fit.separated.all() else None,
+            rare_side=self._fit_errors().rare_side,
         )
 
     def _offset(self, x: Floats) -> Floats | float:

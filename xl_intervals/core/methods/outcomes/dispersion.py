@@ -18,6 +18,8 @@ _ROUGHLY = 0.9  # on the link's scale, for a fit that is only a start
 _MOST_ROUGH_STEPS = 20
 _MOST_GROWTH = 5.0  # of the variance, in one step
 _NEAR_TOP = 1.0  # of twice the log-likelihood
+_BEYOND_LUCK = 0.001
+HARMLESS = 1.15  # with a variance this many times what it allows for, a 95% range still holds 93.2%
 
 
 class CountClimb(Climb[Counts]):
@@ -120,6 +122,11 @@ class ExtraScatter:
     chance: float = 1.0  # of seeing as much in binomial data
     df: float = 0.0
 
+    @property
+    def is_certain(self) -> bool:
+        """Whether it is so large, and so far beyond luck, that R's binomial errors must be too small."""
+        return self.ratio >= HARMLESS and self.chance < _BEYOND_LUCK
+
     def of_trials(self, trials: Floats) -> Floats:
         """What the variance of the wins in so many trials is multiplied by."""
         return 1 + self.correlation * (trials - 1)
@@ -131,9 +138,14 @@ def extra_scatter(misses: Floats, variances: Floats, leverage: Floats, trials: F
     df = float(free[rows].sum())
     if df < 0.5:
         return ExtraScatter()
-    pearson = float((misses[rows] ** 2 / np.maximum(variances[rows], 0.01)).sum())
+    variances = np.maximum(variances[rows], 0.01)
+    pearson = float((misses[rows] ** 2 / variances).sum())
+    # Where few wins or losses are expected, the statistic varies more than a chi-squared: by each row's kurtosis.
+    stretch = 1 + max(float((1 / variances - 6 / trials[rows]).mean()), 0.0) / 2
     correlation = 0.0
     if pearson > df:
         correlation = min((pearson * widening(df, 0) - df) / float(free @ (trials - 1)), 1.0)
     of_fit = 1 + correlation * float(leverage @ (trials - 1) / leverage.sum())
-    return ExtraScatter(correlation, of_fit, pearson / df, float(gammaincc(df / 2, pearson / 2)), df)
+    return ExtraScatter(
+        correlation, of_fit, pearson / df, float(gammaincc(df / 2 / stretch, pearson / 2 / stretch)), df
+    )

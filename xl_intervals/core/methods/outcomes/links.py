@@ -12,7 +12,7 @@ from xl_intervals.core.special import expit, gammainccinv, ndtr, ndtri
 
 FEW_EVENTS = 5
 # With so few, the likelihood falls away faster than a normal one towards more events, where R's bound never fails.
-_SKEW = 0.1
+RARE_SKEW = 0.1
 
 
 class LogOdds(Scale):
@@ -76,12 +76,12 @@ class NormalOnLink(Distribution):
     def beyond(self, tail: float, side: int) -> Floats:
         margin = -float(ndtri(tail)) * self._errors
         if side == self._rare_side:
-            margin = np.log1p(_SKEW * margin) / _SKEW
+            margin = np.log1p(RARE_SKEW * margin) / RARE_SKEW
         return self._scale.back(self._link + side * margin)
 
     def above(self, target: Floats) -> Floats:
         gap, side = self._scale.forward(target) - self._link, self._rare_side
-        gap = np.where(side * gap > 0, side * np.expm1(_SKEW * np.abs(gap)) / _SKEW, gap)
+        gap = np.where(side * gap > 0, side * np.expm1(RARE_SKEW * np.abs(gap)) / RARE_SKEW, gap)
         return ndtr(-gap / self._errors)
 
     def mean(self) -> Floats:

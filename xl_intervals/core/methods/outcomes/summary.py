@@ -60,9 +60,9 @@ class LinkStatistics:
         }
 
 
-def ratios(fit: LinkFit, coverage: Coverage, name: str) -> Ratios:
+def ratios(fit: LinkFit, coverage: Coverage, name: str, sigma: float) -> Ratios:
     estimate, rows = fit.regression.coefficients
-    error = np.hypot.reduce(np.abs(rows), axis=1)
+    error = sigma * np.hypot.reduce(np.abs(rows), axis=1)
     tail = joint_normal_tail(coverage, fit.rank, fit.rank) if coverage.joint else coverage.tail()
     margin, z = -float(ndtri(tail)) * error, estimate / error
     if np.isinf(np.abs(estimate) + margin).any() or (error == 0).any():
