@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 import xl_intervals as xi
+from benchmarks.groups_checks import findings, warned_of
 from xl_intervals.udfs import REG_CHECK, REG_COEF, REG_PI, REG_STATS, REG_UNUSUAL
 
 SLOPES = {"East": 1.0, "North": 2.0, "South": 3.0}
@@ -103,3 +104,17 @@ def test_two_columns_make_a_group_of_each_combination():
 def test_groups_need_a_driver():
     with pytest.raises(xi.IntervalError, match="nothing to predict from"):
         xi.fit(DATA.Sales, DATA.Region, by="Region")
+
+
+def test_many_sound_groups_seldom_get_a_warning():
+    assert sum(bool(warned_of(findings(100, "None", seed))) for seed in range(10)) <= 2
+
+
+@pytest.mark.parametrize("fault", ["A typo of 10 standard errors", "A bend"])
+def test_a_fault_in_one_group_of_many_is_named(fault):
+    assert warned_of(findings(200, fault, seed=0)) == {"G000"}
+
+
+def test_a_milder_fault_counts_where_many_groups_share_it():
+    found = findings(100, "Scatter that grows with the square of x", seed=0, faulty=100)
+    assert len(warned_of(found)) > 80

@@ -61,7 +61,7 @@ def test_a_duplicate_is_explained_by_its_squared_correlation(fit):
 
 
 def test_harm_needs_both_size_and_evidence():
-    assert judge(1e-30, 0.01, 0.1, 0.3) is judge(0.2, 9.0, 0.1, 0.3) is Harm.NONE
+    assert judge(1e-30, 0.01, 0.1, 0.3) == judge(0.2, 9.0, 0.1, 0.3) == Harm.NONE
     assert (judge(1e-3, 0.2, 0.1, 0.3), judge(1e-3, 0.4, 0.1, 0.3)) == (Harm.SLIGHT, Harm.SERIOUS)
 
 

@@ -1,6 +1,7 @@
 """How much a failed assumption hurts the interval."""
 
-from enum import IntEnum
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 from xl_intervals.core.special import fdtrc, ndtr
 
@@ -8,10 +9,23 @@ from xl_intervals.core.special import fdtrc, ndtr
 USUAL_Z = 1.96
 
 
-class Harm(IntEnum):
-    NONE = 0
-    SLIGHT = 1
-    SERIOUS = 2
+@dataclass(frozen=True, order=True)
+class Harm:
+    """False if there is none."""
+
+    grade: int
+    # Its chance where the assumption holds, over the largest that counts. It is 0 for a plain fact, such as few rows.
+    luck: float = field(default=0.0, compare=False)
+
+    NONE: ClassVar["Harm"]
+    SLIGHT: ClassVar["Harm"]
+    SERIOUS: ClassVar["Harm"]
+
+    def __bool__(self) -> bool:
+        return self.grade > 0
+
+
+Harm.NONE, Harm.SLIGHT, Harm.SERIOUS = map(Harm, range(3))
 
 
 def judge(chance: float, size: float, slight: float, serious: float, rarity: float = 0.01) -> Harm:
@@ -21,7 +35,7 @@ def judge(chance: float, size: float, slight: float, serious: float, rarity: flo
     """
     if not (chance < rarity and size >= slight):
         return Harm.NONE
-    return Harm.SERIOUS if size >= serious else Harm.SLIGHT
+    return replace(Harm.SERIOUS if size >= serious else Harm.SLIGHT, luck=chance / rarity)
 
 
 def gain_of_terms(share: float, terms: int, df: int) -> tuple[float, float]:

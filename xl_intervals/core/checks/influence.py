@@ -35,7 +35,12 @@ def influence(errors: Errors) -> Influence:
     rows = [int(row) for row, harm in zip(suspects, harms, strict=True) if harm][:_MOST_NAMED]
     if not rows:
         return Influence(Harm.NONE, [], 0.0, 0.0)
-    return Influence(max(harms), rows, max(float(narrowing[rows[0]]), 0.0), float(shift[rows[0]]))
+    return Influence(
+        max(harms, key=lambda harm: (harm, -harm.luck)),
+        rows,
+        max(float(narrowing[rows[0]]), 0.0),
+        float(shift[rows[0]]),
+    )
 
 
 def lone_lever(errors: Errors) -> int | None:

@@ -58,7 +58,7 @@ def calibration(fit: LinkFit, expected: Floats, seen: Floats, inflation: float =
         for chance, size, column, facts in tests
     ]
     # A driver is the better clue, so the fit itself is named only where it shows more harm.
-    return min(found, key=lambda each: (-each[0].harm, each[0].column is None, each[1]))[0]
+    return min(found, key=lambda each: (-each[0].harm.grade, each[0].column is None, each[1]))[0]
 
 
 def _bands(values: Floats, weights: Floats, count: int) -> Ints:

@@ -54,8 +54,8 @@ def spread(errors: Errors) -> SpreadCheck | None:
     for chance, place, widest_label, grows, widest, narrowest in candidates:
         wide, narrow = _scatter(errors.tamed[widest]), _scatter(errors.tamed[narrowest])
         harm = judge(chance * len(candidates), two_sided(USUAL_Z / wide), 0.07, 0.095, _RARITY)
-        if harm is not Harm.SERIOUS and chance * len(candidates) < _RARITY and wide > 2 * narrow:
-            harm = Harm.SERIOUS  # most rows are wide, and the range is twice too wide for the others
+        if wide > 2 * narrow:  # then even if most rows are wide, the range is twice too wide for the others
+            harm = judge(chance * len(candidates), wide, 0, 0, _RARITY)
         # With labels alone, the fit only stands in for a label.
         by_label = widest_label is not None and not errors.regression.design.numeric
         found.append((harm, by_label, -chance, SpreadCheck(harm, place, widest_label, grows, wide / narrow, widest)))

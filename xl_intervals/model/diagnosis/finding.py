@@ -26,8 +26,11 @@ class Remedy:
 class Finding:
     """Without a `remedy`, the usual one for its code applies. One that takes a search is given as a function."""
 
-    def __init__(self, status: Status, code: str, remedy: "AnyRemedy" = None, **evidence: Any) -> None:
+    def __init__(
+        self, status: Status, code: str, remedy: "AnyRemedy" = None, luck: float = 0.0, /, **evidence: Any
+    ) -> None:
         self.status, self.code, self._remedy, self.evidence = status, code, remedy, evidence
+        self.luck = luck  # as in Harm: from 0, which is beyond any luck, to 1
         self.group: Group | None = None  # under `by`, the one that this is about
         self.other_groups: list[Group] = []  # that have a finding of the same kind
         self.table: Table | None = None  # whose columns the evidence counts, if not the group's or the model's
@@ -62,6 +65,6 @@ class DriverValue(NamedTuple):
 
 def of_harm(harm: Harm, code: str, remedy: AnyRemedy, **evidence: Any) -> Finding:
     """Slight harm is a Note, which asks for no change of range."""
-    if harm is Harm.SERIOUS:
-        return Finding("Warning", code, remedy, **evidence)
-    return Finding("Note", code, Remedy("none_needed"), **evidence)
+    if harm == Harm.SERIOUS:
+        return Finding("Warning", code, remedy, harm.luck, **evidence)
+    return Finding("Note", code, Remedy("none_needed"), harm.luck, **evidence)

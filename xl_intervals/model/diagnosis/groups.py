@@ -1,6 +1,6 @@
 """The checks under `by`: each group's own, and the groups that have no answer."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 
@@ -23,6 +23,7 @@ def findings(method: GroupedMethod, scenarios: Scenarios, asked: Ints, level: fl
     for group in in_order[:_MOST_CHECKED]:
         own = group.own_scenarios(scenarios, asked[rows_of.get(group, asked[:0])])
         found[group] = diagnose(method.fitted[group], own, level)
+    yield from set_luck_aside(found, rows_of)
     yield from in_brief(not_fitted(method) | found)
     if len(found) < len(in_order):
         yield Finding("Note", "groups_unchecked", count=len(in_order) - len(found), checked=len(found))
@@ -38,6 +39,31 @@ def unknown_groups(method: GroupedMethod, scenarios: Scenarios, asked: Ints) -> 
 def not_fitted(method: GroupedMethod) -> dict[Group, list[Finding]]:
     failed = (group for group in method.groups.all if group.failure)
     return {group: [Finding("Warning", "group_not_fitted", cause=str(group.failure))] for group in failed}
+
+
+def set_luck_aside(found: dict[Group, list[Finding]], asked: Container[Group]) -> Iterator[Finding]:
+    """Takes out of `found` what luck would give among so many groups, and says whose it was.
+
+    The groups that the scenarios ask about are counted apart, so that naming one gives its own checks.
+    """
+    lucky: set[Finding] = set()
+    for are_asked in (True, False):
+        groups = [group for group in found if (group in asked) == are_asked]
+        by_code: dict[str, list[Finding]] = {}
+        for finding in (each for group in groups for each in found[group] if each.luck):
+            by_code.setdefault(finding.code, []).append(finding)
+        for alike in by_code.values():
+            # One group needs a fault far beyond luck, but a fault that many share needs less (Benjamini and Hochberg).
+            alike.sort(key=lambda finding: finding.luck)
+            while alike and alike[-1].luck * len(groups) > len(alike):
+                lucky.add(alike.pop())
+    least_luck: dict[Group, float] = {}
+    for group, own in found.items():
+        if warnings := [each.luck for each in own if each in lucky and each.status == "Warning"]:
+            least_luck[group] = min(warnings)
+        own[:] = [finding for finding in own if finding not in lucky]
+    if names := [group.name for group in sorted(least_luck, key=least_luck.__getitem__)]:
+        yield Finding("Note", "groups_by_luck", count=len(names), names=names, groups=len(found))
 
 
 def is_sound(own: list[Finding]) -> bool:

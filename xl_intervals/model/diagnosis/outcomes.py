@@ -94,7 +94,7 @@ def _enough_events(method: LinkedMethod, events: float, cases: float, rarer: str
     facts = {"events": events, "cases": cases, "terms": terms, "rarer": rarer, "is_count": rarer is None}
     if not (harm := few_events(events, cases, terms)):
         return Finding("OK", "enough_events", None, **facts)
-    status: Status = "Warning" if harm is Harm.SERIOUS else "Note"
+    status: Status = "Warning" if harm == Harm.SERIOUS else "Note"
     code = "few_cases" if cases < events else "few_events"
     return Finding(status, code, None, enough=EVENTS_PER_TERM * terms, can_shrink=terms > 2, **facts)
 

@@ -26,7 +26,7 @@ def enough_rows(regression: Regression) -> Finding:
     found = sample_size(rows, terms)
     if not found.harm:
         return Finding("OK", "enough_rows", rows=rows, terms=terms)
-    is_serious = found.harm is Harm.SERIOUS
+    is_serious = found.harm == Harm.SERIOUS
     return Finding(
         "Warning" if is_serious else "Note",
         "few_rows",
@@ -49,9 +49,18 @@ def steering_rows(table: Table, errors: Errors) -> Finding:
             effect = {"narrowing": found.narrowing}
         else:
             effect = {"shift": found.shift}
-        status: Status = "Warning" if found.harm is Harm.SERIOUS else "Note"
+        status: Status = "Warning" if found.harm == Harm.SERIOUS else "Note"
         place = Place(table.ys, [table.rows[worst]])
-        return Finding(status, "outlier", None, place=place, y=table.y[worst], others=len(others) or None, **effect)
+        return Finding(
+            status,
+            "outlier",
+            None,
+            found.harm.luck,
+            place=place,
+            y=table.y[worst],
+            others=len(others) or None,
+            **effect,
+        )
     if (lever := lone_lever(errors)) is not None:
         return Finding("Note", "lone_x", place=Place(table.xs, [table.rows[lever]]))
     return Finding("OK", "no_outlier")

@@ -34,7 +34,7 @@ class Scatter:
             and self.curve.share > self._interaction.share
         ):
             self._interaction = None  # among drivers that move together, a bend passes for a product
-        self.bends = self.curve is not None and self.curve.harm is Harm.SERIOUS
+        self.bends = self.curve is not None and self.curve.harm == Harm.SERIOUS
 
     def findings(self, held: Mask, level: float, covered: Remedy | None) -> Iterator[Finding]:
         """`held` is the leave-one-out backtest. `covered` is what deals with any fault, which is then a Note."""
@@ -42,7 +42,7 @@ class Scatter:
             if not harm:
                 yield Finding("OK", code, is_partial=self._is_partial)
             elif covered:
-                yield Finding("Note", code, covered, **evidence)
+                yield Finding("Note", code, covered, harm.luck, **evidence)
             else:
                 yield of_harm(harm, code, lambda: self._remedy, **evidence)
 

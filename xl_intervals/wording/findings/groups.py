@@ -13,6 +13,10 @@ FINDINGS = {
     "groups_unchecked": Wording("Groups",
         "Only {checked:,} groups were checked, the largest of those asked about, and {count:,} were not.",
         "To check one, name it in x0."),
+    "groups_by_luck": Wording("Groups",
+        "{count:,} {count:group fails|groups fail} a check by no more than luck gives among {groups:,}. "
+        "The clearest {count:is|are} {names:labels}.",
+        "To see a group's own checks, ask about it alone."),
     "groups_untested": Wording("Groups",
         "Only {checked:,} groups were backtested alone, the largest of those asked about, and {count:,} were not.",
         "To test one, name it alone in x0."),
