@@ -2,7 +2,8 @@ import pytest
 
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs import files
-from xl_intervals.inputs.files import extract, load
+from xl_intervals.inputs.block import MAX_ROWS
+from xl_intervals.inputs.files import load
 
 
 @pytest.fixture
@@ -117,7 +118,7 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 
 
 def test_the_row_limit_is_a_full_sheet(read):
-    full = "Spend,Sales\n" + "1,2\n" * (extract.MAX_ROWS - 1)
+    full = "Spend,Sales\n" + "1,2\n" * (MAX_ROWS - 1)
     assert len(read(full).columns["Sales"].cells) == 1_048_575
     with pytest.raises(IntervalError, match="limit of 1,048,576 rows"):
         read(full + "1,2\n")

@@ -7,13 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from xl_intervals.errors import IntervalError
-from xl_intervals.inputs.files.extract import (
-    CAPTION_COLUMNS,
-    Extract,
-    FileColumn,
-    Wanted,
-    distinct_names,
-)
+from xl_intervals.inputs.files.down import CAPTION_COLUMNS, distinct_names
+from xl_intervals.inputs.files.extract import Extract, FileColumn, Wanted
 from xl_intervals.inputs.files.header import named_header, unknown_column
 from xl_intervals.inputs.table.captions import captions_by_row
 
@@ -64,8 +59,7 @@ def _from_python(source: Any, wanted: Wanted) -> Extract:
     header = named_header(0, names, wanted.names)
     if header.missing or not names:
         raise unknown_column(header, "The table")
-    asked = (*wanted.names, *wanted.optional)
-    positions = {name: at for name in asked if (at := header.position(name, "The table")) is not None}
+    positions = {name: at for name in wanted.all if (at := header.position(name, "The table")) is not None}
     if wanted.every_column:
         titles = distinct_names(header.names, len(names), 0)
         positions |= {title: at for at, title in enumerate(titles) if at not in positions.values()}

@@ -1,17 +1,29 @@
-"""Tables whose periods run across, with names down the side. Each row is then a series."""
+"""Tables whose periods run across, with names down the side.
+
+Either each wanted row becomes a column, or all the rows are stacked into one, so that the side can name groups.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
+from itertools import islice, zip_longest
 from typing import Any
 
 from xl_intervals.core.terms import MAX_TERMS
 from xl_intervals.errors import IntervalError
+from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.cells import fold
-from xl_intervals.inputs.files.extract import Extract, FileColumn, Wanted
-from xl_intervals.inputs.files.header import Header, Rows, is_empty, listed, nearest_name, unknown_column
-from xl_intervals.inputs.files.period_row import find_periods, holds_periods
-from xl_intervals.inputs.files.stacked import stacked_layout, take_stacked
+from xl_intervals.inputs.files.extract import Cells, Extract, FileColumn, Wanted
+from xl_intervals.inputs.files.header import (
+    Header,
+    Rows,
+    did_you_mean,
+    is_empty,
+    letter_of,
+    listed,
+    named_header,
+    unknown_column,
+)
+from xl_intervals.inputs.files.period_row import PeriodRow, find_periods, holds_periods
 from xl_intervals.inputs.periods.names import is_period, names_periods
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.captions import captions_by_row
@@ -23,125 +35,187 @@ _SIDE_COLUMNS = 8
 _FOOTNOTES = re.compile(r"(?: ?(?:\(\d+\)|\[[^]]*\]|\*)|(?: |(?<=[a-z]{3}))\d\d?(?:,\d)*|[¹²³⁴⁵⁶⁷⁸⁹])+$")
 
 
-def may_run_across(header: Header, head: Rows, wanted: Wanted) -> bool:
-    """With no name to go by, it takes a header of periods and a different word at the side of each row."""
+def take_across(sheet: Cells, header: Header, wanted: Wanted) -> Extract | None:
+    """None if the table runs down, or if its side lacks a wanted name."""
     if not wanted.names:
-        if header.row < 0 or not holds_periods(head[header.row]):
-            return False
-        sides = [
-            next(cell for cell in row if not is_empty(cell))
-            for row in head[header.row + 1 :]
-            if any(map(cell_as_name, row))
-        ]
-        are_words = all(isinstance(cell, str) and any(map(str.isalpha, cell)) and not is_period(cell) for cell in sides)
-        return are_words and len(set(sides)) == len(sides)
-    side = {fold(cell_as_name(cell)) for row in head for cell in row[:_SIDE_COLUMNS]} if header.missing else set()
-    return bool(header.missing) and (any(fold(name) in side for name in header.missing) or bool(find_periods(head, 2)))
+        return _take_rows(sheet, wanted) if _is_plainly_across(sheet.head, header.row) else None
+    if not header.missing:
+        return None
+    if periods := find_periods(sheet.head, 2):
+        return _take_stacked(sheet, periods, wanted) or _take_rows(sheet, wanted)
+    side = {fold(cell_as_name(cell)) for row in sheet.head for cell in row[:_SIDE_COLUMNS]}
+    return _take_rows(sheet, wanted) if side & set(map(fold, header.missing)) else None
 
 
-def take_rows(
-    head: Rows, rows: Iterable[Sequence[Any]], source: str, wanted: Wanted, first_row: int = 1, first_column: int = 0
-) -> Extract | None:
-    """The wanted rows as columns; None if no column at the side names them all. `rows` start with the head."""
-    if layout := stacked_layout(head, wanted, first_column):
-        return take_stacked(layout, rows, source, wanted, first_row, first_column)
-    period_row = find_periods(head)
-    periods = period_row.row if period_row else None
-    keys = {_key(name) for name in (*wanted.names, *wanted.optional)}
+def _is_plainly_across(head: Rows, header_row: int) -> bool:
+    """With no name to go by, it takes a header of periods and a different word at the side of each row."""
+    if header_row < 0 or not head or not holds_periods(head[header_row]):
+        return False
+    sides = list(filter(None, map(_first_name, head[header_row + 1 :])))
+    return all(any(map(str.isalpha, name)) and not is_period(name) for name in sides) and len(set(sides)) == len(sides)
+
+
+def _first_name(row: Sequence[Any]) -> str:
+    return next(filter(None, map(cell_as_name, row)), "")
+
+
+def _take_rows(sheet: Cells, wanted: Wanted) -> Extract | None:
+    """The wanted rows as columns, if one column at the side names them all."""
+    periods = find_periods(sheet.head)
+    over = periods.row if periods else -1
+    keys = set(map(_without_notes, wanted.all))
     kept: dict[int, Sequence[Any]] = {}
-    for at, row in enumerate(rows):
-        is_series = wanted.every_column and periods is not None and at > periods and len(kept) <= MAX_TERMS
-        is_wanted = is_series or keys & {_key(cell_as_name(cell)) for cell in row[:_SIDE_COLUMNS]}
-        if at == periods or (is_wanted and row not in list(kept.values())[:MAX_TERMS]):  # a summary may repeat a row
-            kept[at] = period_row.cells if period_row and at == periods else row
+    for at, row in enumerate(sheet.rows()):
+        is_series = wanted.every_column and 0 <= over < at and len(kept) <= MAX_TERMS
+        is_wanted = is_series or keys & {_without_notes(cell_as_name(cell)) for cell in row[:_SIDE_COLUMNS]}
+        if periods and at == over:
+            kept[at] = periods.cells
+        elif is_wanted and row not in islice(kept.values(), MAX_TERMS):  # a summary may repeat a row
+            kept[at] = row
     for side in range(_SIDE_COLUMNS):
-        names = {at: cell_as_name(row[side]) if side < len(row) else "" for at, row in kept.items()}
-        if (found := _rows_by_name(names, periods, wanted, source, first_row)) is not None:
+        names = {at: _first_name(row[side : side + 1]) for at, row in kept.items()}
+        if any(names.values()) and (found := _rows_by_name(sheet, names, periods, wanted)) is not None:
             break
     else:
         return None
-    start = side + 1
-    if periods is not None:
-        start = max(start, period_row.start if period_row else 0)
-        names[periods] = next((name for name, at in found.items() if at == periods), names[periods] or PERIOD)
-    if wanted.every_column:
-        for at, name in names.items():
-            if name and at not in found.values() and not all(map(is_empty, kept[at][start:])):
-                found[f"{name} (row {first_row + at})" if name in found else name] = at
+    start = max(side + 1, periods.start if periods else 0)
+    if periods:
+        names[over] = next((name for name, at in found.items() if at == over), names[over] or PERIOD)
+    for at, name in names.items() if wanted.every_column else ():
+        if name and at not in found.values() and not all(map(is_empty, kept[at][start:])):
+            found[f"{name} (row {sheet.first_row + at})" if name in found else name] = at
+
     cells = list(zip_longest(*(kept[at][start:] for at in found.values())))
-    skipped = period_row.skipped if period_row else ()
-    cells = [(None,) * len(each) if at in skipped else each for at, each in enumerate(cells, start)]
-    # A word under no period is a flag, such as Eurostat puts beside each value.
-    if periods is not None and periods in found.values():
-        over = list(found.values()).index(periods)
-        is_flag = (is_empty(each[over]) and not re.search(r"\d", str(each)) for each in cells)
-        cells = [(None,) * len(each) if flag else each for each, flag in zip(cells, is_flag, strict=True)]
+    heads = [*periods.cells[start:], *[None] * len(cells)] if periods else []
+    for at, each in enumerate(cells) if periods else ():
+        is_flag = is_empty(heads[at]) and not re.search(r"\d", str(each))  # as Eurostat puts beside each value
+        if periods and (is_flag or start + at in periods.skipped):
+            cells[at] = (None,) * len(each)
     while cells and all(map(is_empty, cells[-1])):
         cells.pop()
     if not cells:
         return None
     columns = {
-        name: FileColumn(names[at] if name in wanted.names else name, first_row + at - 1, list(series))
+        name: FileColumn(names[at] if name in wanted.names else name, sheet.first_row + at - 1, list(series))
         for (name, at), series in zip(found.items(), zip(*cells, strict=True), strict=True)
     }
-    captions = {} if periods is None else captions_by_row(kept[periods][start : start + len(cells)])
-    remark = Remark("Data across", "The data run across, so each row was read as a series, named by its side.")
-    remarks = [remark, *(period_row.remarks if period_row else ())]
-    margin = {} if periods is None else {names[periods]: (*kept[periods][start:], *[None] * len(cells))[: len(cells)]}
-    return Extract(
-        source, first_column + start + 1, columns, None, True, captions, margin, across=True, remarks=remarks
-    )
+    extract = Extract(sheet.source, sheet.first_column + start + 1, columns, has_addresses=True, across=True)
+    extract.remarks = [
+        Remark("Data across", "The data run across, so each row was read as a series, named by its side.")
+    ]
+    if periods:
+        extract.captions, extract.margin = captions_by_row(heads[: len(cells)]), {names[over]: heads[: len(cells)]}
+        extract.remarks += periods.remarks
+    return extract
 
 
 def _rows_by_name(
-    names: dict[int, str], periods: int | None, wanted: Wanted, source: str, first_row: int
+    sheet: Cells, names: dict[int, str], periods: PeriodRow | None, wanted: Wanted
 ) -> dict[str, int] | None:
-    found: dict[str, int] = {}
-    twice = []
-    for name in (*wanted.names, *wanted.optional):
+    found: dict[str, list[int]] = {}
+    for name in wanted.all:
         rows = [at for at, own in names.items() if fold(own) == fold(name)]
-        rows = rows or [at for at, own in names.items() if _key(own) == fold(name)]
-        rows = [at for at in rows if periods is None or at >= periods] or rows  # a title may repeat a name
-        if not rows and periods is not None and names_periods(name):
-            rows = [periods]
+        rows = rows or [at for at, own in names.items() if _without_notes(own) == fold(name)]
+        if periods:  # a title may repeat a name
+            rows = [at for at in rows if at >= periods.row] or ([periods.row] if periods.answers_to(name) else rows)
         if rows:
-            found[name] = rows[0]
-            twice += [(name, rows)] if len(rows) > 1 else []
+            found[name] = rows
         elif name in wanted.names:
             return None
-    if not any(names.values()):
+    for name, rows in found.items():
+        if len(rows) > 1:
+            raise IntervalError(
+                f'{sheet.source} has "{name}" at the side of rows {sheet.first_row + rows[0]} and '
+                f"{sheet.first_row + rows[1]}. Give each series a name of its own."
+            )
+    return {name: rows[0] for name, rows in found.items()}
+
+
+def _without_notes(name: str) -> str:
+    """Without the marks of footnotes, as in "Food 5"."""
+    return fold(_FOOTNOTES.sub("", name[:200]))
+
+
+def _take_stacked(sheet: Cells, periods: PeriodRow, wanted: Wanted) -> Extract | None:
+    """If the names are one for the values, and then the periods and columns at the side.
+
+    The cells go period by period, so that a row of totals closes each block as it does in a pivot table.
+    """
+    value_name, *others = wanted.names
+    start, heads = periods.start, named_header(periods.row, periods.cells, ())
+    side = {}
+    for name in others:
+        letters = [at for at in range(start) if letter_of(sheet.first_column + at) == name]
+        if found := [at for at in heads.positions(name) if at < start] or letters:
+            side[name] = found[0]
+    rest = [name for name in others if name not in side]
+    if not side or len(rest) != 1 or not periods.answers_to(rest[0]) or heads.positions(value_name):
         return None
-    for name, rows in twice:
-        raise IntervalError(
-            f'{source} has "{name}" at the side of rows {first_row + rows[0]} and {first_row + rows[1]}. '
-            "Give each series a name of its own."
-        )
+    places = [at for at, cell in enumerate(periods.cells) if at not in periods.skipped and is_period(cell)]
+    series = _series(sheet, periods, places)
+    # A table of several measures names each at the side.
+    chosen = {at: row for at, row in series.items() if fold(value_name) in map(fold, map(cell_as_name, row[:start]))}
+    which = f'the rows of "{value_name}"' if chosen else f'every row, as "{value_name}"'
+    cells = [(row, at) for at in places for row in chosen or series]
+    columns = {value_name: [series[row][at] for row, at in cells]}
+    for name in others:  # a cell with no value is a gap in its series, and no scenario
+        columns[name] = [
+            None if is_empty(series[row][at]) else series[row][side[name]] if name in side else periods.cells[at]
+            for row, at in cells
+        ]
+    sentence = f"The periods run across, so the cells under them were read as one column: {which}."
+    return Extract(
+        sheet.source,
+        sheet.first_row + periods.row + 1,
+        {name: FileColumn(name, None, values) for name, values in columns.items()},
+        has_addresses=True,
+        captions=captions_by_row(*(columns[name] for name in side)),
+        across=True,
+        remarks=[Remark("Data across", sentence), *periods.remarks],
+        addresses=[(sheet.first_row + row, sheet.first_column + at) for row, at in cells],
+    )
+
+
+def _series(sheet: Cells, periods: PeriodRow, places: list[int]) -> dict[int, list[Any]]:
+    """The rows with a name and a number, down to the next table. A name that heads a block is filled down."""
+    found: dict[int, list[Any]] = {}
+    start, above = periods.start, [None] * periods.start
+    first_periods = [cell_as_name(periods.cells[place]) for place in places[:2]]
+    for at, cells in islice(enumerate(sheet.rows()), periods.row + 1, None):
+        row = [*cells, *[None] * (places[-1] + 1 - len(cells))]
+        values = [cell_as_name(row[place]) for place in places]
+        if values[:2] == first_periods:
+            break
+        if any(map(str.isdigit, "".join(values))) and _first_name(row[:start]):
+            named = next(column for column in range(start) if not is_empty(row[column]))
+            row[:named] = above[:named]
+            found[at], above = row, row[:start]
+        if len(found) * len(places) > MAX_ROWS:
+            raise IntervalError(
+                f"{sheet.source} has more than the limit of {MAX_ROWS:,} values. Keep fewer rows or periods."
+            )
+    if not found:
+        raise IntervalError(f"{sheet.source} has no data under its periods in row {periods.row + 1}. Add the rows.")
     return found
 
 
-def unknown_name(header: Header, head: Rows, source: str) -> IntervalError:
+def unknown_name(sheet: Cells, header: Header) -> IntervalError:
     """Where periods run across, the names to offer are those at the side."""
-    periods = find_periods(head, 2) if header.missing else None
-    if not periods or not periods.start:
-        return unknown_column(header, source)
-    rows = [row for row in head[periods.row + 1 :] if not all(map(is_empty, row[periods.start :]))]
-    names = [name for row in rows if (name := next(filter(None, map(cell_as_name, row[: periods.start])), ""))]
-    side = next(filter(None, map(cell_as_name, periods.cells[: periods.start])), "A")
-    missing = next((name for name in header.missing if not names_periods(name)), header.missing[0])
-    if periods.row != header.row and not holds_periods(head[periods.row]):
-        return unknown_column(header, source)
-    nearest = nearest_name(missing, names)
-    hint = f' Did you mean "{nearest}"?' if nearest and nearest != missing else ""
+    periods = find_periods(sheet.head, 2) if header.missing else None
+    if not periods or not periods.start or (periods.row != header.row and not holds_periods(sheet.head[periods.row])):
+        return unknown_column(header, sheet.source)
+    rows = [row for row in sheet.head[periods.row + 1 :] if _first_name(row[periods.start :])]
+    names = [name for row in rows if (name := _first_name(row[: periods.start]))]
+    side = _first_name(periods.cells[: periods.start]) or "A"
+    unknown = [
+        name for name in header.missing if not (names_periods(name) or named_header(0, names, ()).positions(name))
+    ]
+    missing = (unknown or header.missing)[0]
     if all(map(is_period, names)):
         advice = f'To read its cells as one series, give --y any name, with --x "{side}" --x {PERIOD}.'
     else:
         advice = f'Name one as --y, with --x {PERIOD}. For all of them, give --y any name and add --by "{side}".'
     return IntervalError(
-        f'{source} has no row or column "{missing}".{hint} Its periods run across, and its rows are: '
-        f"{listed(names)}. {advice}"
+        f'{sheet.source} has no row or column "{missing}".{did_you_mean(missing, names)} Its periods run across, '
+        f"and its rows are: {listed(names)}. {advice}"
     )
-
-
-def _key(name: str) -> str:
-    """Without the marks of footnotes, as in "Food 5"."""
-    return fold(_FOOTNOTES.sub("", name[:200]))

@@ -109,12 +109,9 @@ def add_number_formats(package: zipfile.ZipFile, part: str, extract: Extract) ->
     }
     formats = [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]
     top = next(chunks(package, part))
-    for column in extract.columns.values():
+    for column in list(extract.columns.values())[: 1 if extract.addresses else None]:  # stacked, the values come first
         row = next((at for at, cell in enumerate(column.cells[:_ROWS_SEARCHED]) if type(cell) in (float, int)), None)
-        if row is None or column.position is None:
-            continue
-        address = extract.place(column, row).rpartition(" ")[2]
-        if (at := top.find(f' r="{address}"'.encode())) >= 0:
+        if row is not None and (at := top.find(f' r="{extract.address(column, row)}"'.encode())) >= 0:
             style = re.search(rb' s="(\d+)"', top[top.rfind(b"<", 0, at) : top.find(b">", at)])
             if style and int(style[1]) < len(formats):
                 column.number_format = formats[int(style[1])]

@@ -12,13 +12,14 @@ from typing import Any
 from bs4 import UnicodeDammit
 
 from xl_intervals.errors import IntervalError
-from xl_intervals.inputs.files.across import may_run_across, take_rows, unknown_name
+from xl_intervals.inputs.files.across import unknown_name
 from xl_intervals.inputs.files.aligned import with_tabs
-from xl_intervals.inputs.files.extract import Extract, Wanted, take_columns
+from xl_intervals.inputs.files.extract import Cells, Extract, Wanted
 from xl_intervals.inputs.files.header import Header, locate_header
+from xl_intervals.inputs.files.sheet import find_table
 from xl_intervals.inputs.table.headers import HEAD_ROWS
 from xl_intervals.inputs.text.numbers import number_shape
-from xl_intervals.inputs.text.shapes import shape_of
+from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, shape_of
 
 _LONGEST_LINE = 2**20
 
@@ -43,15 +44,11 @@ def read_delimited(content: bytes, source: str, wanted: Wanted) -> Extract:
     if is_one_field and (aligned := with_tabs(_from_start(stream).read())):
         stream = _stream(aligned)
         separator, head, header = _layout(stream, wanted.names, "\t")
-    with stream:
-        extract = None
-        if may_run_across(header, head, wanted):
-            with contextlib.suppress(csv.Error):
-                extract = take_rows(head, _records(stream, separator), source, wanted)
-        if extract is None:
-            if header.missing or not header.names:
-                raise unknown_name(header, head, source)
-            extract = take_columns(header, head, _aligned_rows(stream, separator, header, head, source), source, wanted)
+    sheet, extract = Cells(source, head, lambda: _records(stream, separator)), None
+    with contextlib.suppress(csv.Error):  # among rows that run across
+        extract = find_table(sheet, header, wanted, _aligned_rows(stream, separator, header, head, source))
+    if not extract:
+        raise unknown_name(sheet, header)
     extract.decimal, extract.has_addresses = _decimal_mark(extract, head[header.row + 1 :], separator), False
     return extract
 
@@ -73,6 +70,7 @@ def _records(stream: io.TextIOWrapper, separator: str, strict: bool = False) -> 
 def _layout(
     stream: io.TextIOWrapper, wanted: Sequence[str], separators: str = ",;\t|"
 ) -> tuple[str, list[list[str]], Header]:
+    """Where the names do not decide, the right separator is the one that leaves most fields as numbers."""
     layouts: list[tuple[tuple[int, ...], str, list[list[str]], Header]] = []
     for separator in separators:
         head: list[list[str]] = []
@@ -84,9 +82,9 @@ def _layout(
         if wanted and header.merit[:2] == (0, 0) and header.merit[2] > 1:
             return separator, head, header
         # Under a lone name, "12,5" is one number and not two fields.
-        fits = all(len(row) <= len(header.names) for row in head[max(header.row, 0) :])
-        has_names = header.merit[2] if header.merit[2] > 1 else 0
-        layouts.append(((*header.merit[:2], has_names, fits, len(header.names)), separator, head, header))
+        rows = [row for row in head[header.row + 1 :] if len(row) <= len(header.names) or len(header.names) > 1]
+        numbers = sum(bool(number_shape(shape_of(cell[:LONGEST_SHAPE]))) for row in rows for cell in row)
+        layouts.append(((*header.merit[:2], header.merit[2] > 1, numbers, len(header.names)), separator, head, header))
     return max(layouts, key=lambda layout: layout[0])[1:]
 
 

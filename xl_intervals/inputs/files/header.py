@@ -1,9 +1,9 @@
 """Where a sheet's table is: the row that names its columns, and how far it reaches to the sides."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 from xl_intervals.errors import IntervalError
@@ -71,69 +71,60 @@ def named_header(row: int, cells: Sequence[Any], wanted: Sequence[str]) -> Heade
 
 
 def locate_header(head: Rows, wanted: Sequence[str], first_column: int = 0) -> Header:
-    """The first row, or pair of rows, with every wanted name. Failing that, the row that stands over the data."""
-    guesses: list[Header] = []
-    # Letters may be labels in any row, and a lone name may be a title, or stand at the side of a row.
-    if len(wanted) < 2 or all(map(_is_letter, wanted)):
-        guesses.append(_header_over_data(head, wanted))
-    if not guesses or (guesses[0].missing and not all(map(_is_letter, wanted))):
-        guesses = []
-        for index, row in enumerate(head):
-            guesses.append(named_header(index, () if len(wanted) == 1 and _holds_amounts(row) else row, wanted))
-            if not guesses[-1].missing:
-                return _completed(head, index, wanted)
-        rows = [guess.names for guess in guesses]
-        for index in range(1, len(head)):
-            uppers = [rows[index - 1]]
-            if 1 < index < _TALLEST_HEADER:
-                both = [
-                    f"{top} {next_one}".strip() for top, next_one in zip_longest(*rows[index - 2 : index], fillvalue="")
-                ]
-                uppers += [rows[index - 2], both]
-            for upper in uppers:
-                joined = named_header(index, _joined(upper, rows[index], wanted), wanted)
-                if len(joined.missing) < min(len(guesses[index].missing), len(guesses[index - 1].missing)):
-                    guesses.append(joined)
-        guesses.insert(0, _header_over_data(head, wanted))
-    best = max(guesses, key=lambda guess: -len(guess.missing))
-    if 0 < len(best.missing) < len(wanted):
-        best = _with_names_below(best, head, wanted)
-    width = max(map(len, head), default=0)
-    letters = {letter_of(first_column + at): at for at in range(width)} if best.missing else {}
+    """The first row, or pair of rows, with every wanted name. Failing that, the one with most of them."""
+    tried = []
+    for header in _guesses(head, wanted):
+        if not header.missing:
+            return header
+        tried.append(header)
+    # Of equal guesses, the last is the row that stands over the data.
+    best = min([tried[-1], *tried], key=lambda header: (_holds_amounts(header.names), len(header.missing)))
+    letters = {letter_of(first_column + at): at for at in range(max(map(len, head), default=0))}
     lettered = {name: letters[name] for name in best.missing if name in letters}
-    if len(best.missing) == 1 < len(wanted) and names_periods(best.missing[0]) and _has_unnamed_dates(best, head):
-        lettered[best.missing[0]] = 0
+    if len(best.missing) < len(wanted):  # "Date", or "Year" and "Month", stand for columns of periods with no name
+        lettered |= zip(filter(names_periods, best.missing), _unnamed_periods(best, head), strict=False)
     names = best.names + [""] * (max(lettered.values(), default=-1) + 1 - len(best.names))
     return Header(best.row, names, [name for name in best.missing if name not in lettered], lettered)
 
 
-def _has_unnamed_dates(header: Header, head: Rows) -> bool:
-    """Whether the first column holds periods, under no header or under one such as "Series ID" that is not theirs."""
-    name, rows = "".join(header.names[:1]), [row for row in head[header.row + 1 :] if row and not is_empty(row[0])]
-    is_unnamed = not name or is_about_series(name) or fold(name) == "title"
-    return is_unnamed and 2 * sum(is_period(row[0]) for row in rows) > len(rows)
+def _guesses(head: Rows, wanted: Sequence[str]) -> Iterator[Header]:
+    """The likeliest first. Letters may be labels in any row, and a lone name a title, or the side of a row."""
+    if len(wanted) < 2 or all(map(_is_letter, wanted)):
+        yield _header_over_data(head, wanted)
+        if all(map(_is_letter, wanted)):
+            return
+    keys = " ".join(map(fold, wanted))
+    telling: dict[int, list[str]] = {}  # the rows that hold a wanted name, or a part of one
+    for at, row in enumerate(head):
+        names = list(map(cell_as_name, row))
+        if any(name and fold(name) in keys for name in names) and not (len(wanted) == 1 and _holds_amounts(names)):
+            telling[at] = names
+            yield _completed(head, at, wanted)
+    for at, names in telling.items():
+        uppers = [telling[above] for above in range(at - 1, at - _TALLEST_HEADER, -1) if above in telling]
+        if at - 2 in telling and at - 1 in telling:
+            uppers.append([f"{top} {own}".strip() for own, top in zip_longest(*uppers[:2], fillvalue="")])
+        for upper in uppers:
+            yield named_header(at, _joined(upper, names, wanted), wanted)
+    yield _header_over_data(head, wanted)
 
 
-def _with_names_below(header: Header, head: Rows, wanted: Sequence[str]) -> Header:
-    """An export may name its first column, as "Date", only under a few rows of facts about the others."""
-    names, taken = list(header.names), {at for name in wanted for at in header.positions(name)}
-    for row in head[header.row + 1 : header.row + _TALLEST_HEADER]:
-        own = named_header(0, row, ())
-        for name in header.missing:
-            for at in own.positions(name):
-                is_over_blanks = all(is_empty(cell) for column, cell in enumerate(row) if column in taken)
-                if at < len(names) and at not in taken and is_over_blanks and not _is_letter(name):
-                    names[at] = own.names[at]
-    completed = named_header(header.row, names, wanted)
-    return header if completed.missing else completed
+def _unnamed_periods(header: Header, head: Rows) -> Iterator[int]:
+    """The first columns, while they hold periods under no header, or under one such as "Series ID"."""
+    for at, name in enumerate(header.names):
+        cells = [row[at] for row in head[header.row + 1 :] if at < len(row) and not is_empty(row[at])]
+        is_named = name and not is_about_series(name) and fold(name) != "title"
+        if is_named or 2 * sum(map(is_period, cells)) <= len(cells):
+            return
+        yield at
 
 
 def _is_letter(name: str) -> bool:
     return bool(re.fullmatch("[A-Z]{1,2}", name))
 
 
-def _holds_amounts(row: Sequence[Any]) -> bool:
-    names = [name for name in map(cell_as_name, row) if name]
+def _holds_amounts(names: list[str]) -> bool:
+    names = list(filter(None, names))
     return 2 * sum(not (any(map(str.isalpha, name)) or is_year_or_date(name)) for name in names) > len(names)
 
 
@@ -183,11 +174,8 @@ def span_of(header: Header, head: Rows, wanted: Sequence[str]) -> tuple[range, b
     """The table's columns, and whether anything stands beside them. An empty column parts two tables."""
     heights = [sum(not is_empty(cell) for cell in column) for column in zip_longest(*head[max(header.row, 0) :])]
     heights += [0] * (len(header.names) - len(heights))
-    parts = []
-    for is_filled, run in groupby(range(len(heights)), lambda at: heights[at] > 0):
-        if is_filled:
-            columns = list(run)
-            parts.append(range(columns[0], columns[-1] + 1))
+    outline = "".join("x" if height else " " for height in heights)
+    parts = [range(*run.span()) for run in re.finditer("x+", outline)]
     whole = [part for part in parts if all(any(at in part for at in header.positions(name)) for name in wanted)]
     if not whole:
         return range(len(heights)), False
@@ -216,9 +204,14 @@ def unknown_column(header: Header, where: str) -> IntervalError:
         )
     if "," in header.missing[0] and not named_header(0, names, header.missing[0].split(",")).missing:
         message += " Name each column on its own, as in --x Price --x Spend."
-    elif nearest := nearest_name(header.missing[0], names):
-        message += f' Did you mean "{nearest}"?'
+    else:
+        message += did_you_mean(header.missing[0], names)
     return IntervalError(f"{message} Its columns are: {listed(names)}.")
+
+
+def did_you_mean(wanted: str, names: Sequence[str]) -> str:
+    nearest = nearest_name(wanted, names)
+    return f' Did you mean "{nearest}"?' if nearest and nearest != wanted else ""
 
 
 def nearest_name(wanted: str, names: Sequence[str]) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from xl_intervals.inputs.cells import fold
@@ -23,12 +23,16 @@ _CELLS_JUDGED = 60
 class PeriodRow(NamedTuple):
     row: int
     cells: Sequence[Any]  # each with its year, where that stands in a row above
-    skipped: frozenset[int] = frozenset()  # columns that hold something else, such as the whole year or the budget
+    above: Sequence[Any]  # the row over them, which may say what they are
+    skipped: Collection[int] = ()  # columns that hold something else, such as the whole year or the budget
     kind: str = ""  # such as "Actual", where the columns of other kinds are skipped
 
     @property
     def start(self) -> int:
         return next(at for at, cell in enumerate(self.cells) if is_period(cell))
+
+    def answers_to(self, name: str) -> bool:
+        return names_periods(name) or fold(name) in (fold(cell_as_name(cell)) for cell in self.above[self.start :])
 
     @property
     def remarks(self) -> list[Remark]:
@@ -39,11 +43,12 @@ class PeriodRow(NamedTuple):
 def find_periods(head: Rows, fewest: int = FEWEST_PERIODS) -> PeriodRow | None:
     for at, row in enumerate(map(_spelt_out, head[:_ROWS_SEARCHED])):
         if holds_periods(row, 1):
+            above = head[at - 1] if at else ()
             for below, parts in enumerate(head[at + 1 : at + 3], at + 1):
                 if joined := _under_their_years(row, parts):
-                    return PeriodRow(below, joined, frozenset(at for at, cell in enumerate(joined) if is_empty(cell)))
+                    return PeriodRow(below, joined, above, {at for at, cell in enumerate(joined) if is_empty(cell)})
             if holds_periods(row, fewest):
-                return _of_one_kind(PeriodRow(at, row), head[at + 1] if at + 1 < len(head) else ())
+                return _of_one_kind(PeriodRow(at, row, above), head[at + 1] if at + 1 < len(head) else ())
     return None
 
 
@@ -72,7 +77,7 @@ def _of_one_kind(periods: PeriodRow, under: Sequence[Any]) -> PeriodRow:
     if len({cells[at] for at in kinds}) == len(kinds):
         return periods  # one column for each period, perhaps with a flag under it
     kind = next((kind for kind in repeated if fold(kind).startswith("act")), repeated[0])
-    return PeriodRow(periods.row, cells, frozenset(at for at in kinds if kinds[at] != kind), kind)
+    return periods._replace(cells=cells, skipped={at for at in kinds if kinds[at] != kind}, kind=kind)
 
 
 def holds_periods(row: Sequence[Any], fewest: int = FEWEST_PERIODS) -> bool:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from xl_intervals.errors import IntervalError
-from xl_intervals.inputs.files.across import may_run_across, take_rows
-from xl_intervals.inputs.files.extract import Extract, Wanted, distinct_names, take_columns
-from xl_intervals.inputs.files.header import Header, Rows, locate_header, named_header, unknown_column
+from xl_intervals.inputs.files.across import unknown_name
+from xl_intervals.inputs.files.down import distinct_names
+from xl_intervals.inputs.files.extract import Cells, Extract, Wanted
+from xl_intervals.inputs.files.header import Header, Rows, locate_header, named_header
+from xl_intervals.inputs.files.sheet import find_table
 from xl_intervals.inputs.table.headers import HEAD_ROWS
 
 
@@ -27,14 +29,10 @@ def read_selection(
     visible: bool = False,
 ) -> Extract:
     """The range starts at that row and column of its sheet, from 1. `hidden` are indexes into `rows`."""
-    header, head, request = _header(rows, wanted), rows[:HEAD_ROWS], Wanted(wanted, optional, every_column)
-    if may_run_across(header, head, request) and (
-        extract := take_rows(head, rows, source, request, first_row, first_column - 1)
-    ):
-        return extract
-    if header.missing:
-        raise unknown_column(header, source)
-    extract = take_columns(header, head, iter(rows[header.row + 1 :]), source, request, first_row, first_column - 1)
+    sheet = Cells(source, rows[:HEAD_ROWS], lambda: iter(rows), first_row, first_column - 1)
+    header = _header(rows, wanted)
+    if not (extract := find_table(sheet, header, Wanted(wanted, optional, every_column))):
+        raise unknown_name(sheet, header)
     extract.note_hidden((first_row + row for row in hidden), visible)
     return extract
 

@@ -2,12 +2,14 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import islice
 from typing import Any
 
 from python_calamine import (
     CalamineError,
+    CalamineSheet,
     CalamineWorkbook,
     CellError,
     PasswordError,
@@ -18,9 +20,10 @@ from python_calamine import (
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files import appearance, package
-from xl_intervals.inputs.files.across import may_run_across, take_rows, unknown_name
-from xl_intervals.inputs.files.extract import Extract, Wanted, take_columns
-from xl_intervals.inputs.files.header import Header, listed, locate_header, nearest_name
+from xl_intervals.inputs.files.across import unknown_name
+from xl_intervals.inputs.files.extract import Cells, Extract, Wanted
+from xl_intervals.inputs.files.header import Header, did_you_mean, listed, locate_header
+from xl_intervals.inputs.files.sheet import find_table
 from xl_intervals.inputs.table.headers import HEAD_ROWS
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -79,61 +82,38 @@ def _first_table(book: CalamineWorkbook, name: str, wanted: Wanted, sheet: str |
     titles = [entry.name for entry in sorted(sheets, key=lambda entry: entry.visible != SheetVisibleEnum.Visible)]
     if not titles:
         raise IntervalError(f"{name} has no worksheet. Check that it is the right file.")
-    others = titles if sheet is None else []
-    doubtful: list[_FileSheet] = []
-    for title in others or [_named_sheet(titles, sheet or "", name)]:
-        found = _FileSheet(book, title, f'{name}, sheet "{title}"' if len(titles) > 1 else name, wanted)
-        if found.is_the_one and (extract := found.extract(others)):
+    tried: list[tuple[str, Cells, Header]] = []
+
+    @lru_cache(maxsize=1)  # many sheets may be tried, but only one need be in memory
+    def opened(title: str) -> CalamineSheet:
+        return book.get_sheet_by_name(title, load_merged_cells=False)
+
+    def rows_of(title: str) -> Iterator[Sequence[Any]]:
+        """From the top of the sheet, but from its first column in use."""
+        return opened(title).iter_rows(preserve_errors=True, empty_as_none=True)
+
+    for title in titles if sheet is None else [_named_sheet(titles, sheet, name)]:
+        source = f'{name}, sheet "{title}"' if len(titles) > 1 else name
+        head, (_, first_column) = list(islice(rows_of(title), HEAD_ROWS)), opened(title).start or (0, 0)
+        header = locate_header(head, wanted.names, first_column)
+        tried.append((title, Cells(source, head, partial(rows_of, title), 1, first_column), header))
+        numbers = sum(type(cell) in (float, int) for row in head for cell in row)
+        if header.merit[:2] == (0, 0) and (wanted.names or (numbers >= _FEWEST_NUMBERS and any(header.names))):
+            tried = tried[-1:]
+            break
+    # Where no sheet has every name as a header: columns by their letters, or names down the side.
+    tried.sort(key=lambda each: each[2].merit, reverse=True)
+    for title, cells, header in tried:
+        if extract := find_table(cells, header, wanted):
+            extract.other_sheets = [other for other in titles if other != title and sheet is None]
             return title, extract
-        doubtful.append(found.closed())
-    # Failing that: columns by their letters, or names down the side.
-    doubtful.sort(key=lambda found: found.header.merit, reverse=True)
-    for found in doubtful:
-        may_serve = not found.header.missing or may_run_across(found.header, found.head, wanted)
-        if may_serve and (extract := _FileSheet(book, found.title, found.source, wanted).extract(others)):
-            return found.title, extract
-    raise unknown_name(doubtful[0].header, doubtful[0].head, doubtful[0].source)
-
-
-class _FileSheet:
-    def __init__(self, book: CalamineWorkbook, title: str, source: str, wanted: Wanted) -> None:
-        self.title, self.source, self._wanted = title, source, wanted
-        cells = book.get_sheet_by_name(title, load_merged_cells=False)
-        # The rows start at the top of the sheet, but at its first column in use.
-        self._first_column = cells.start[1] if cells.start else 0
-        self._rest: Iterator[Any] = cells.iter_rows(preserve_errors=True, empty_as_none=True)
-        self.head = list(islice(self._rest, HEAD_ROWS))
-        self.header: Header = locate_header(self.head, wanted.names, self._first_column)
-
-    @property
-    def is_the_one(self) -> bool:
-        if self._wanted.names:
-            return not (self.header.missing or self.header.lettered)
-        numbers = sum(type(cell) in (float, int) for row in self.head for cell in row)
-        return numbers >= _FEWEST_NUMBERS and self.header.merit[2] > 0
-
-    def closed(self) -> "_FileSheet":
-        """Only the head is kept, since many sheets may be tried."""
-        self._rest = iter(())
-        return self
-
-    def extract(self, titles: list[str]) -> Extract | None:
-        header, head, wanted = self.header, self.head, self._wanted
-        extract = None
-        if may_run_across(header, head, wanted):
-            extract = take_rows(head, chain(head, self._rest), self.source, wanted, first_column=self._first_column)
-        elif header.names:
-            body = chain(head[header.row + 1 :], self._rest)
-            extract = take_columns(header, head, body, self.source, wanted, first_column=self._first_column)
-        if extract:
-            extract.other_sheets = [other for other in titles if other != self.title]
-        return extract
+    raise unknown_name(*tried[0][1:])
 
 
 def _named_sheet(titles: list[str], sheet: str, name: str) -> str:
     for title in titles:
         if fold(title) == fold(sheet):
             return title
-    nearest = nearest_name(sheet, titles)
-    hint = f' Did you mean "{nearest}"?' if nearest else ""
-    raise IntervalError(f'{name} has no sheet "{sheet}".{hint} Its sheets are: {listed(titles)}.')
+    raise IntervalError(
+        f'{name} has no sheet "{sheet}".{did_you_mean(sheet, titles)} Its sheets are: {listed(titles)}.'
+    )
