@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from xl_intervals.functions.declaration import Declaration
 from xl_intervals.functions.worksheet import FUNCTIONS
@@ -45,6 +46,20 @@ MODELS = [
     ("amount", "days and drivers", "forecast; total"),
     ("amount", "orders", "forecast; per=week"),
     ("amount", "months by store", "forecast; by=Store; stopped; total"),
+]
+# Each unit's code in pandas, usual horizon and cycles.
+CALENDARS = {
+    "hours": ("h", 48, (24, 168)),
+    "days": ("D", 28, (7, 365.25)),
+    "weeks": ("W", 13, (52.18,)),
+    "months": ("MS", 12, (12,)),
+}
+# The length of each series. A table has as many as fill its rows.
+HISTORIES = [
+    *[("hours", periods) for periods in (20_000, 4_000)],
+    *[("days", periods) for periods in (20_000, 1_096, 400, 180)],
+    *[("weeks", periods) for periods in (400, 156, 60)],
+    *[("months", periods) for periods in (400, 60, 36, 24, 12)],
 ]
 
 
@@ -97,17 +112,38 @@ def calls(rows, drivers) -> Iterator[Call]:
     assert {name for *_, options in MODELS for name in _names(options)} == {each.name for each in OPTIONS.values()}
     (ys, xs), spare = tables(rows, drivers), scenario_count(rows)
     for outcome, predictors, options in MODELS:
-        y, x, names = ys[outcome], xs[predictors], _names(options)
-        known = {"ys": y, "xs": x, "x0": x[-spare:], "target": y[1][0], "y0": y[1 : spare + 1], "p": ((0.1, 0.5, 0.8),)}
-        for function in FUNCTIONS:
-            if names <= function.options and (function.name != "REG_FORECAST" or "forecast" in names):
-                arguments = {each.name: known[each.name] for each in function.arguments if each.name in known}
-                if function.name == "REG_SOLVE":
-                    arguments["x0"] = tuple(("?", *row[1:]) for row in x[-spare:])
-                elif function.name in ("REG_CI", "REG_PI") and "total" not in names:
-                    del arguments["x0"]  # an answer beside every row
-                case = f"{function.name}, {outcome} on {predictors}: {options}"
-                yield Call(case, function, arguments | {"options": options})
+        x = xs[predictors]
+        yield from _calls_on(ys[outcome], x, x[-spare:], f"{outcome} on {predictors}", options)
+
+
+def forecast_calls(rows) -> Iterator[Call]:
+    """On series with seasons and shared shocks. The scenarios are the next periods, of all the series summed."""
+    for unit, periods in HISTORIES:
+        frequency, ahead, cycles = CALENDARS[unit]
+        random, count, periods = np.random.default_rng(0), max(1, rows // periods), min(periods, rows)
+        dates = pd.date_range("1970-01-04", periods=periods + ahead, freq=frequency)
+        times = ((dates - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)).tolist()
+        walks, noise = random.normal(size=(2, count, periods)) + random.normal(size=(2, 1, periods))
+        seasons = sum(np.sin(2 * np.pi * np.arange(periods) / cycle) for cycle in cycles)
+        logs = random.normal(5, 0.7, (count, 1)) + (walks.cumsum(axis=1) / periods**0.5 + seasons) / 10 + 0.03 * noise
+        y, width = (("y",), *zip(np.exp(logs).ravel().tolist())), 1 if count == 1 else 2
+        x = (("Date", "Store"), *((time, f"Store {store}") for store in range(count) for time in times[:periods]))
+        x, x0 = (tuple(row[:width] for row in cells) for cells in (x, [(time, "*") for time in times[periods:]]))
+        options = "forecast" if count == 1 else "forecast; by=Store"
+        yield from _calls_on(y, x, x0, f"{count:,} × {periods:,} {unit}", options)
+
+
+def _calls_on(y, x, x0, data, options) -> Iterator[Call]:
+    known = {"ys": y, "xs": x, "x0": x0, "target": y[1][0], "y0": y[1 : len(x0) + 1], "p": ((0.1, 0.5, 0.8),)}
+    names = _names(options)
+    for function in FUNCTIONS:
+        if names <= function.options and (function.name != "REG_FORECAST" or "forecast" in names):
+            arguments = {each.name: known[each.name] for each in function.arguments if each.name in known}
+            if function.name == "REG_SOLVE":
+                arguments["x0"] = tuple(("?", *row[1:]) for row in x0)
+            elif function.name in ("REG_CI", "REG_PI") and not names & {"total", "forecast"}:
+                del arguments["x0"]  # an answer beside every row
+            yield Call(f"{function.name}, {data}: {options}", function, arguments | {"options": options})
 
 
 def _names(options):

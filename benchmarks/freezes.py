@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
-from benchmarks.calls import calls
+from benchmarks.calls import calls, forecast_calls
 from benchmarks.timing import Result, seconds_once
 from xl_intervals.errors import IntervalError
 from xl_intervals.functions.cache import forget
@@ -11,7 +12,7 @@ from xl_intervals.functions.cache import forget
 
 def run() -> Iterator[Result]:
     timed = []
-    for case, function, arguments in calls(20_000, 49):
+    for case, function, arguments in chain(calls(20_000, 49), forecast_calls(20_000)):
         forget()
         try:
             timed.append((seconds_once(partial(function.call, **arguments)), case))
