@@ -17,9 +17,10 @@ from xl_intervals.inputs.cells import error_in, fold, show
 from xl_intervals.inputs.periods.column import Periods
 from xl_intervals.inputs.periods.evidence import periods_of_numbers, periods_of_texts
 from xl_intervals.inputs.periods.names import forms_of, period_text
-from xl_intervals.inputs.text.dates import DateSpelling, date_shape, read_dates, serial_of, serials_of
+from xl_intervals.inputs.text.dates import serial_of, serials_of
 from xl_intervals.inputs.text.numbers import number_shape, read_numbers, without_labels
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, SameShape, Texts, factorise, groups_with_digits, shape_of
+from xl_intervals.inputs.text.written_dates import DateSpelling, date_shape, read_dates
 
 
 class Kind:
@@ -157,33 +158,36 @@ def _read_texts(column: Column, rows: Ints, texts: Sequence[str], neighbours: Fl
     # Labels repeat, and are read once each. Numbers are quicker to read in bulk than to compare.
     are_numbers = number_shape(shape_of(texts[len(texts) // 2][:LONGEST_SHAPE]))
     texts, codes = (texts, np.arange(len(texts))) if are_numbers else factorise(texts)
-    values = np.full(len(texts), np.nan)
+    values, spelling = np.full(len(texts), np.nan), column.spelling
+    groups = list(groups_with_digits(texts))
+    as_numbers = [(group, shape) for group in groups if (shape := number_shape(group.shape))]
+    as_numbers = without_labels(as_numbers, texts, neighbours)
+    as_dates = [
+        (group, form) for group in groups if not number_shape(group.shape) and (form := date_shape(group.shape))
+    ]
     ambiguous: list[int] = []
-    if groups := list(groups_with_digits(texts)):
-        spelling = column.spelling
-        as_numbers = [(group, shape) for group in groups if (shape := number_shape(group.shape))]
-        as_numbers = without_labels(as_numbers, texts, neighbours)
-        as_dates = [
-            (group, form) for group in groups if not number_shape(group.shape) and (form := date_shape(group.shape))
-        ]
+
+    def rows_of(chosen: list[SameShape]) -> Ints:
+        is_chosen = np.zeros(len(texts), bool)
+        for group in chosen:
+            is_chosen[group.rows] = True
+        return rows[(is_chosen & np.isfinite(values))[codes]]
+
+    if as_numbers:
         mark, unsettled = read_numbers(as_numbers, values, spelling.decimal_mark, neighbours)
-        dates, either_way = read_dates(as_dates, values, spelling.dates)
-        column.spelling = spelling._replace(decimal_mark=mark, dates=dates)
-        ambiguous = either_way + [row for group in unsettled for row in group.rows.tolist()]
-
-        def rows_of(chosen: list[SameShape]) -> Ints:
-            is_chosen = np.zeros(len(texts), bool)
-            for group in chosen:
-                is_chosen[group.rows] = True
-            return rows[(is_chosen & np.isfinite(values))[codes]]
-
-        if dated := [group for group, form in as_dates if "year" in form.fields]:
-            column.date_rows = np.append(column.date_rows, rows_of(dated))
+        column.spelling = column.spelling._replace(decimal_mark=mark)
+        ambiguous += [row for group in unsettled for row in group.rows.tolist()]
         for unit in {shape.unit for _, shape in as_numbers} - {""}:
             column.units[unit] = rows_of([group for group, shape in as_numbers if shape.unit == unit])
-        marked = [group for group, shape in as_numbers if shape.is_marked]
-        if marked := marked + [group for group, form in as_dates if form.ends_a_range]:
-            column.marked_rows = rows_of(marked)
+    if as_dates:
+        dates, either_way = read_dates(as_dates, values, spelling.dates)
+        column.spelling = column.spelling._replace(dates=dates)
+        ambiguous += either_way.tolist()
+        dated = [group for group, form in as_dates if "year" in form.fields]
+        column.date_rows = np.append(column.date_rows, rows_of(dated))
+    marked = [group for group, shape in as_numbers if shape.is_marked]
+    if marked := marked + [group for group, form in as_dates if form.ends_a_range]:
+        column.marked_rows = rows_of(marked)
 
     kinds = np.zeros(len(texts), np.int8)
     unread = (~(np.abs(values) <= LARGEST_NUMBER)).nonzero()[0]

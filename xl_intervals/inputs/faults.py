@@ -7,9 +7,10 @@ from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.block import LARGEST_NUMBER
 from xl_intervals.inputs.cells import error_in, show, tidy
 from xl_intervals.inputs.columns import Column, Kind
-from xl_intervals.inputs.text.dates import LIKELY_SERIALS, date_shape, write_date
+from xl_intervals.inputs.text.dates import LIKELY_SERIALS, write_date
 from xl_intervals.inputs.text.numbers import number_shape
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, Texts, shape_of
+from xl_intervals.inputs.text.written_dates import date_shape
 
 DASHES = ("-", "–", "—", "−", "--")
 _SAME_ERA = 20 * 365  # days

@@ -84,7 +84,8 @@ def _layout(
         # Under a lone name, "12,5" is one number and not two fields.
         rows = [row for row in head[header.row + 1 :] if len(row) <= len(header.names) or len(header.names) > 1]
         numbers = sum(bool(number_shape(shape_of(cell[:LONGEST_SHAPE]))) for row in rows for cell in row)
-        layouts.append(((*header.merit[:2], header.merit[2] > 1, numbers, len(header.names)), separator, head, header))
+        is_rarer = separator != "," and len(header.names) > 1  # in "1,5;2,5", the commas are decimal
+        layouts.append(((*header.merit[:2], numbers, header.merit[2] > 1, is_rarer), separator, head, header))
     return max(layouts, key=lambda layout: layout[0])[1:]
 
 

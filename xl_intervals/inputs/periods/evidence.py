@@ -19,6 +19,7 @@ _CHANCE = 1e-5  # that plain numbers fall on periods as a column's do
 _YEARS_AMONG_NUMBERS = 0.02  # the share of four-digit numbers that could be a year
 _FEWEST_TO_SHOW_A_TYPO = 12
 _FEWEST_IN_A_RUN = 3
+_MOST_YEARS_APART = 50
 _ROWS_PROBED = 16
 
 
@@ -152,6 +153,9 @@ def _is_sure(periods: Periods, found: Readings) -> bool:
         return True
     is_padded_month = periods.unit == "month" and all(len(place) == 2 for place in found.spelt("place"))
     has_whole_years = all(len(year) == 4 for year in found.spelt("year"))
+    has_whole_years &= (
+        np.diff(np.unique(found.years)).max(initial=0) <= _MOST_YEARS_APART
+    )  # unlike "V6 1800", "V8 2000"
     return has_whole_years and (any(map(str.isalpha, periods.example)) or periods.unit == "year" or is_padded_month)
 
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from xl_intervals.inputs.cells import fold, tidy
 from xl_intervals.inputs.periods.spellings import TEXTS, UNIT_WORDS, WITHOUT_YEAR, Form, read_text
 from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR, UNIT_OF_MONTHS
-from xl_intervals.inputs.text.dates import date_shape
 from xl_intervals.inputs.text.months import month_named
 from xl_intervals.inputs.text.numbers import number_shape, without_flag
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, shape_of
+from xl_intervals.inputs.text.written_dates import date_shape
 
 _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d|FY ?\d\d", re.IGNORECASE)
 _WHOLE_YEAR = re.compile(r"(?:ann(?:\.|ual)?|(?:full |whole )?year(?:ly)?|fy|jahr|année|año)(?: (?:av\w+|mean|total))?")

@@ -13,8 +13,8 @@ from xl_intervals.inputs.cells import fold, show, tidy
 from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.faults import DASHES
 from xl_intervals.inputs.periods.names import is_year, is_year_or_date
-from xl_intervals.inputs.text.dates import date_shape
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, factorise, shape_of
+from xl_intervals.inputs.text.written_dates import date_shape
 
 HEAD_ROWS = 200  # how far down a header is looked for
 

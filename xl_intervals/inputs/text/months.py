@@ -65,6 +65,10 @@ def month_named(name: str) -> int:
     return _MONTHS.get(name.lower(), 0)
 
 
+def is_foreign(name: str) -> bool:
+    return bool(name) and not any(english.startswith(name.lower()) for english in _LANGUAGES[0])
+
+
 def names_like(seen: Collection[str]) -> tuple[str, ...]:
     """A year's names: those that were seen, and the others in their language, length and case."""
     if quarters := _QUARTER_STYLES.get(min(seen).lower()):

@@ -27,7 +27,9 @@ _FLAG = (
 )
 # A raised footnote number comes out of a workbook as a plain one: "2000–012".
 _FLAGGED = re.compile(rf"(?<=\w) ?(?:{_FLAG})$|(?<=^\d{{4}}–\d\d)\d$")
-_MAY_BE_CODE = re.compile(r"(?:R[Msp]?|Ft|SAR|RON|[rp]) ?9{1,3}")  # "RM101" is a room sooner than 101 ringgit
+# A short whole number with one mark may be a label: the band "50-", the rating "4*", the term "3M", the room "RM101".
+_LIKE_A_LABEL = re.compile(rf"9{{1,3}} ?(?:[{_MINUS[::-1]}]|{_FLAG}|B)|99? ?[KM]|(?:R[Msp]?|Ft|SAR|RON|[rp]) ?9{{1,3}}")
+_LIKE_A_CODE = re.compile(r"[A-Za-z]+9+|9+[A-Za-z]{2,}|9+E9+")  # "CAD101", "10RM" or "4E1"
 # A dash straight after the decimal mark stands for no cents, as in "500,-", and is no minus.
 _NUMBER = re.compile(
     rf"{_SPACE}(?:'|=\"|[rp] )?(?P<before>(?:(?:[(+{_MINUS[::-1]}]|{_CURRENCY}){_SPACE}){{0,3}})"
@@ -51,7 +53,6 @@ class NumberShape(NamedTuple):
     power: int  # of ten: -2 for a percentage, 3 for thousands
     unit: str  # "%", a currency or ""
     is_flagged: bool
-    may_be_label: bool  # as the band "50-", the term "3M" and the rating "4*" are
 
     @property
     def is_marked(self) -> bool:
@@ -88,23 +89,21 @@ def number_shape(shape: str) -> NumberShape | None:
         return None
     digits = tuple(position for position in range(*match.span("body")) if shape[position] == "9")
     power = -2 if "%" in after else _POWERS.get(match["scale"], 0)
-    is_bare = not (before or currency) and body in ("9", "99", "999")
-    has_short_suffix = match["scale"] in ("K", "M", "B") and len(body) < 3
-    may_be_label = is_bare and bool(signs or match["flag"] or has_short_suffix)
-    may_be_label |= bool(_MAY_BE_CODE.fullmatch(shape))
     unit = "%" if "%" in after else _SIGNS.get(currency, currency[-1:] if "$" in currency else currency.rstrip("."))
     exponent, is_negative = range(*match.span("exponent")), signs not in ([], ["+"])
-    return NumberShape(digits, decimals, exponent, is_negative, power, unit, bool(match["flag"]), may_be_label)
+    return NumberShape(digits, decimals, exponent, is_negative, power, unit, bool(match["flag"]))
 
 
 def without_labels(
     groups: list[tuple[SameShape, NumberShape]], texts: Sequence[str], neighbours: Floats
 ) -> list[tuple[SameShape, NumberShape]]:
-    """With no sure number for company, "50-" and "55-" are bands, and "401k" among words is a word."""
-    if not all(shape.may_be_label or shape.is_marked for _, shape in groups) or np.isfinite(neighbours).any():
+    """With no sure number for company, "50-" and "55-" are bands, "401k" among words is a word, and codes repeat."""
+    shapes = [group.shape.strip() for group, _ in groups]
+    are_labels, are_codes = (all(map(form.fullmatch, shapes)) for form in (_LIKE_A_LABEL, _LIKE_A_CODE))
+    if not (are_labels or are_codes or all(shape.is_marked for _, shape in groups)) or np.isfinite(neighbours).any():
         return groups
     doubtful = {texts[row] for group, _ in groups for row in group.rows.tolist()}
-    if len(doubtful) > 1 and all(shape.may_be_label for _, shape in groups):
+    if len(doubtful) > 1 and (are_labels or (are_codes and 2 * len(doubtful) <= len(texts))):
         return []
     words = {text for text in texts if text[:1].isalpha()} - doubtful if groups else set()
     return groups if len(doubtful) > len(words) else []
