@@ -124,7 +124,7 @@ def extremes_of(numbers: Floats) -> Extremes:
     count, width = numbers.shape
     if width == 1:
         return [numbers.item(numbers.argmin()), numbers.item(numbers.argmax())]
-    if numbers.flags.c_contiguous and count > 4 * _SIDE_BY_SIDE:
+    if width and numbers.flags.c_contiguous and count > 4 * _SIDE_BY_SIDE:
         # numpy is slow down the columns of a narrow array, so many rows are laid side by side.
         wide = numbers[: count - count % _SIDE_BY_SIDE].reshape(-1, _SIDE_BY_SIDE * width)
         parts = (wide.min(0).reshape(-1, width), wide.max(0).reshape(-1, width), numbers[-_SIDE_BY_SIDE:])

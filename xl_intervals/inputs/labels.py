@@ -66,7 +66,7 @@ def _may_be_code(text: str, meaning: Key) -> bool:
 def positions_among(keys: Iterable[Key], spellings: list[tuple[str, Key]]) -> list[float]:
     """Each spelling's place among a predictor's keys, or NaN."""
     position = {key: float(index) for index, key in enumerate(keys)}
-    kept_apart = {fold(key) for key in position if isinstance(key, str) and key != fold(key)}
+    kept_apart = {fold(key) for key in position if isinstance(key, str) and key != key.casefold()}
     found = []
     for text, meaning in spellings:
         written = text or f"{meaning:.15g}"
@@ -77,4 +77,6 @@ def positions_among(keys: Iterable[Key], spellings: list[tuple[str, Key]]) -> li
 
 def commonest(counts: Counter[str]) -> str:
     """Whatever the order of the rows."""
+    if len(counts) == 1:
+        return next(iter(counts))
     return min(counts, key=lambda text: (-counts[text], text != text.capitalize(), text))

@@ -2,14 +2,14 @@
 
 import datetime as dt
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.terms import MAX_TERMS
 from xl_intervals.errors import NUM, IntervalError
-from xl_intervals.inputs.cells import fold, show
+from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind, Spelling
 from xl_intervals.inputs.labels import Key, commonest, keys_for, positions_among, spellings_in
 from xl_intervals.inputs.periods.column import Periods
@@ -75,11 +75,9 @@ def holds_labels(column: Column, read: Mask) -> bool:
     return bool((kinds == Kind.WORD).any() or len({column.texts[code] for code in marks.tolist()}) > 1)  # *, **, ***
 
 
-def category(
-    name: str, has_header: bool, column: Column, used: Ints, most: int = MAX_TERMS, as_is: bool = False
-) -> tuple[Predictor, Floats]:
+def category(named: Predictor, column: Column, used: Ints, most: int, as_is: bool) -> tuple[Predictor, Floats]:
     """The predictor, and its codes for the used rows."""
-    spellings, codes = spellings_in(column, used)
+    name, (spellings, codes) = named.name, spellings_in(column, used)
     keys = keys_for(spellings, as_is)
     counts: dict[Key, Counter[str]] = {}
     for (text, _), key, count in zip(spellings, keys, np.bincount(codes).tolist(), strict=True):
@@ -91,7 +89,7 @@ def category(
             "it looks like an ID or a note. Leave it out of xs, or group its labels.",
             NUM,
         )
-    ordered = sorted(counts, key=lambda key: (True, fold(key), key) if isinstance(key, str) else (False, key))
+    ordered = sorted(counts, key=lambda key: (True, key.casefold(), key) if isinstance(key, str) else (False, key))
     labels = tuple(_label(key, counts[key], column) for key in ordered)
     merged = [
         f"{' and '.join(map(show, sorted(counts[key].keys() - {label})[:3]))} as {show(label)}"
@@ -101,7 +99,7 @@ def category(
     more = f", and likewise for {len(merged) - _MERGES_SHOWN:,} more" if len(merged) > _MERGES_SHOWN else ""
     remarks = (Remark("Labels", f"{name} counts {'; '.join(merged[:_MERGES_SHOWN])}{more}."),) if merged else ()
     position = {key: float(index) for index, key in enumerate(ordered)}
-    predictor = Predictor(name, has_header, labels, tuple(ordered), spelling=column.spelling, remarks=remarks)
+    predictor = replace(named, levels=labels, keys=tuple(ordered), spelling=column.spelling, remarks=remarks)
     return predictor, np.array([position[key] for key in keys])[codes]
 
 
@@ -113,19 +111,17 @@ def _label(key: Key, spellings: Counter[str], column: Column) -> str:
     return show(key) if "" in spellings else commonest(spellings)
 
 
-def numeric(name: str, has_header: bool, column: Column, used: Ints) -> tuple[Predictor, Floats]:
+def numeric(named: Predictor, column: Column, used: Ints) -> tuple[Predictor, Floats]:
     """The predictor, and its values for the used rows."""
     if column.is_date and column.texts and column.spelling.dates.day_first is not None:
         _refuse_swapped_dates(column, used)
     is_date = column.is_date
     if len(column.date_rows) and not column.spelling.periods:  # a date in a title makes no column of dates
         is_date = column.index in column.block.date_columns or bool(np.isin(column.date_rows, used).any())
-    remarks = remarks_on(name, column, used)
+    remarks = remarks_on(named.name, column, used)
     first = column.cell(used[0])
     is_clock = isinstance(first, dt.time) or (isinstance(first, str) and ":" in first)
-    predictor = Predictor(
-        name, has_header, is_date=is_date, spelling=column.spelling, remarks=remarks, is_clock=is_clock
-    )
+    predictor = replace(named, is_date=is_date, spelling=column.spelling, remarks=remarks, is_clock=is_clock)
     return predictor, column.values[used]
 
 

@@ -81,6 +81,8 @@ def _unpack(argument: str, rows: Grid, packed: bytes) -> Block | None:
         numbers = _floats(packed, _HEAD, count, width).copy()
         return Block(argument, numbers, set_aside_odd_numbers(numbers, {}))
 
+    if all(str in map(type, rows[row]) for row in (count // 3, count // 2)):
+        return None
     numbers = np.empty((count, width))
     found: dict[int, tuple[list[int], list[Any]]] = {}
     row, offset, odd_rows = 0, _HEAD, 0

@@ -6,3 +6,4 @@ from typing import NamedTuple
 class Remark(NamedTuple):
     topic: str  # a few words, such as "Labels filled down"
     sentence: str  # ready to show
+    reason: str = ""  # if it counts rows that were left out, why they were

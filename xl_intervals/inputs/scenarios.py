@@ -16,7 +16,7 @@ from xl_intervals.inputs.predictors import ALL_GROUPS, Predictor
 from xl_intervals.inputs.table import NOT_DATA, Table
 from xl_intervals.inputs.table.headers import find_header
 from xl_intervals.inputs.table.stand_ins import without_missing
-from xl_intervals.inputs.table.totals import totals_among_scenarios
+from xl_intervals.inputs.table.summaries.plans import totals_among_scenarios
 
 _HIGHEST_HEADER = 20
 

@@ -10,7 +10,6 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Mask
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import Column, Kind
-from xl_intervals.inputs.table.blocs import blocs_among
 
 TOTAL, MEAN, PART, DERIVED, PLAN, OUTPUT = "total", "mean", "part", "derived", "plan", "output"
 
@@ -49,12 +48,52 @@ _HINTS = r"all|overall|annual|full year|ytd"  # as often ordinary labels as tota
 _ANY = re.compile(rf"\b(?:{'|'.join([*_WORDS.values(), _HINTS])})\b")
 _FOOTNOTE = re.compile(r"[(\[](?:note )?\w{1,2}[)\]]|[()]")
 _LONGEST = 80
+# Funds, phones, people and places have these names too.
+_EVERYDAY = re.compile(
+    rf"{_HINTS}|soma|summa|somme|ergebnis|media|min|max|sd|std|count|growth|range|share|change|difference|diff|of .+"
+    r"|(?:top|bottom) .+"
+)
+# Beside one of its siblings, such a word is a rating, a range of products or a company.
+_RATINGS = {b"good", b"poor", b"excellent", b"bad", b"above average", b"below average"}
+_SIBLINGS = {
+    **dict.fromkeys(("average", "above average", "below average"), _RATINGS),
+    "budget": {b"premium", b"standard", b"luxury", b"economy", b"basic"},
+    "total": {b"shell", b"bp", b"esso", b"exxon", b"exxonmobil", b"chevron"},
+}
+
+# A country or a bloc is a total where a table lists it beside its parts.
+# Some of each one's members, of which a table must have a third, and its own names.
+_BLOCS = {
+    "germany,france,italy,spain,belgium,austria,netherlands,finland,greece": (
+        r"world|(?:european union|euro ?(?:area|zone)|e[ua][- ]?\d\d|oecd)\b.*"
+    ),
+    "alabama,california,florida,ohio,texas,wyoming,ak,fl,ny,oh,tx,wy": r"united states|u\.?s\.?a?",
+    "alberta,british columbia,manitoba,nova scotia,ontario,quebec": r"canada",
+    "new south wales,queensland,tasmania,victoria,nsw,qld,tas,vic": r"aust(?:ralia)?",
+    "north east,east midlands,west midlands,yorkshire and the humber": (
+        r"england(?: and wales)?|great britain|united kingdom"
+    ),
+    "male,female,males,females,men,women": r"(?:all )?persons|(?:both|all) sexes",
+    "bayern,berlin,bremen,hessen,saarland,sachsen": r"deutschland",
+}
+_MEMBERS = {frozenset(members.encode().split(b",")): re.compile(names) for members, names in _BLOCS.items()}
+# In a table that has the world, the World Bank's groups are totals too.
+_GROUP_OF_COUNTRIES = re.compile(
+    r"arab world|(?:east asia|europe) (?:&|and) .*|(?:latin america|middle east|south asia|sub-saharan).*"
+    r"|africa(?: \w+ and \w+)?|asia|europe|oceania|(?:north|south) america|ibrd only|ida .*|.*[- ]income(?: countries)?"
+    r"|central europe.*|.* dividend|.*small states|(?:fragile and|heavily indebted|least developed) .*"
+)
 
 
 class Caption(NamedTuple):
     meaning: str  # a key of _WORDS
     is_alone: bool  # "Total", and not "North Total" or "Total Raisin Bran"
-    is_grand: bool
+    is_everyday: bool  # its word may as well be a name, so only exact arithmetic speaks for it
+    is_grand: bool = False
+
+    @property
+    def is_plain_total(self) -> bool:
+        return self.meaning == TOTAL and self.is_alone and not self.is_everyday
 
 
 @lru_cache(maxsize=4096)
@@ -62,21 +101,30 @@ def caption_of(text: str) -> Caption | None:
     words = fold(_FOOTNOTE.sub("", text[:_LONGEST])).strip(" .…:*=-–[]%")
     for meaning, pattern in _WORDS.items():
         if re.fullmatch(pattern, words):
-            return Caption(meaning, True, bool(re.fullmatch(_GRAND, words)))
-    for meaning in (TOTAL, MEAN):
-        if re.search(rf"\b(?:{_WORDS[meaning]})\b", words):
-            return Caption(meaning, False, False)
-    return Caption(TOTAL, False, False) if re.search(rf"\b(?:{_HINTS})\b", words) else None
+            is_everyday = bool(_EVERYDAY.fullmatch(words)) and "%" not in text
+            return Caption(meaning, True, is_everyday, bool(re.fullmatch(_GRAND, words)))
+    for meaning, pattern in ((TOTAL, _WORDS[TOTAL]), (MEAN, _WORDS[MEAN]), (TOTAL, _HINTS)):
+        if found := re.search(rf"\b(?:{pattern})\b", words):
+            return Caption(meaning, found[0] == words, bool(_EVERYDAY.fullmatch(found[0])))
+    return None
+
+
+def is_part(text: str) -> bool:
+    return bool((caption := caption_of(text)) and caption.meaning == PART)
 
 
 def _captions_among(texts: Iterable[str]) -> dict[str, str]:
     """What each such text announces. One search of all the texts together spares most columns a search of each."""
     texts = [text for text in texts if len(text) <= _LONGEST]
-    joined = "\n".join(texts).casefold().encode(errors="replace").translate(None, b"0123456789")
-    distinct = set(joined.split(b"\n"))
-    found = {text: f"Total for {text}" for text in blocs_among(texts, distinct)}
+    distinct = set("\n".join(texts).casefold().encode(errors="replace").translate(None, b"0123456789").split(b"\n"))
+    blocs = [names for members, names in _MEMBERS.items() if len(members & distinct) >= len(members) / 3]
+    if b"world" in distinct and any(names.fullmatch("world") for names in blocs):
+        blocs.append(_GROUP_OF_COUNTRIES)
+    found = {text: f"Total for {text}" for names in blocs for text in texts if names.fullmatch(fold(text))}
     if _ANY.search(b"\n".join(distinct).decode()):
-        found = {text: text for text in texts if _ANY.search(text.casefold()) and caption_of(text)} | found
+        for text in texts:
+            if _ANY.search(text.casefold()) and caption_of(text) and distinct.isdisjoint(_SIBLINGS.get(fold(text), ())):
+                found.setdefault(text, text)
     return found
 
 
@@ -94,13 +142,14 @@ def plainest(*by_column: dict[int, str]) -> dict[int, str]:
     found: dict[int, str] = {}
     for captions in by_column:
         for row, text in captions.items():
-            if (caption := caption_of(text)) and (row not in found or (caption.is_alone and not _is_alone(found[row]))):
-                found[row] = text
+            if caption_of(text):
+                found[row] = max(found.get(row, text), text, key=_plainness)
     return found
 
 
-def _is_alone(text: str) -> bool:
-    return bool((caption := caption_of(text)) and caption.is_alone)
+def _plainness(text: str) -> int:
+    caption = caption_of(text)
+    return 2 * caption.is_alone - caption.is_everyday if caption else 0
 
 
 def captions_in(columns: list[Column], rows: Mask) -> dict[int, str]:

@@ -1,190 +1,207 @@
 """Words among and under the data: notes, the header again, and the place where something else begins."""
 
 import re
-from bisect import bisect
+from bisect import bisect_left
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.core.arrays import Ints, Mask
 from xl_intervals.errors import IntervalError
-from xl_intervals.inputs.cells import fold
+from xl_intervals.inputs.cells import fold, show
 from xl_intervals.inputs.columns import Column, Kind
+from xl_intervals.inputs.periods.names import is_period
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.captions import OUTPUT, caption_of
-from xl_intervals.inputs.table.headers import is_proper_word, name_in, repeats_a_label
+from xl_intervals.inputs.table.headers import KINDS_OF_GROUP, is_proper_word, name_in, repeats_a_label
 from xl_intervals.inputs.text.dates import LIKELY_SERIALS
 
-_SENTENCE = re.compile(r".*(?:[^\W\d]{2}\W?\s+\w|:|[^\W\d]{4})|[*†©#]|\(\d+ rows?")
-_PHRASE = re.compile(r".*(?:\w\s+\w|:)|[*†©#]")
-_SOURCE = re.compile(r"[^:]*: |[*†©]")
-_MEASURE = re.compile(r"%|percent|per cent|change|growth|share|index|variation|veränderung|\bvar\b", re.IGNORECASE)
-_SUMMARY = re.compile(r"summary|scenario|forecast|budget|projection|yearly|quarterly|table \d", re.IGNORECASE)
+_SENTENCE = re.compile(r".*(?:[^\W\d]{2}\W?\s+\w|[:：]|[^\W\d]{4})|[*†©#]|\(\d+ rows?")
+_PHRASE = re.compile(r".*(?:\w\s+\w|[:：])|[*†©#]")
+_SOURCE = re.compile(r"[^:]*(?:: |：)|[*†©]")
 _RULE = re.compile(r"[-=_]{3}[-=_+| ]*")
+# What a title may say of its block:
+_MEASURE = re.compile(r"%|percent|per cent|change|growth|share|index|variation|veränderung|\bvar\b", re.IGNORECASE)
+_SUMMARY = re.compile(r"%|percent|summary|scenario|forecast|budget|projection|yearly|quarterly|table \d", re.IGNORECASE)
 _NEXT_PAGE = re.compile(r"\b(?:page|seite) \d|\bcont(?:inued|'?d)\b", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"sources?\b|notes?\b|quelle|[*†©]", re.IGNORECASE)
+_ONE_OF_A_KIND = re.compile(
+    r"(?:(?:north|south|east|west)(?:ern)?\W?|central|cent(?:re|er))+(?: region)?"
+    rf"|(?:{KINDS_OF_GROUP})(?::.+| \w{{1,3}})"
+)
 _LONGEST_PREAMBLE = 12
-_MOST_TITLES = 200
+_MOST_TITLES = 500
 _MOST_WORDED_ROWS = 20_000  # more than any notes: the column is at fault, and is refused later
 
 
 class Words:
-    """The rows that have a word where the table has numbers."""
+    """The rows that have a word where the table has numbers, or a word and nothing else."""
 
     def __init__(self, columns: list[Column], numeric: list[Column], names: list[str], live: Mask) -> None:
         self._columns, self._numeric, self._live = columns, numeric, live
+        self._labels = [column for column in columns if column not in numeric]
         self._names = [fold(name) for name in names]
-        self._worded = np.zeros(len(live), dtype=bool)
-        for column in numeric:
-            if not column.is_plain:
-                self._worded |= column.kinds == Kind.WORD
-        self._worded &= live
+        self._worded, self._alone, self._empty = np.zeros((3, len(live)), dtype=bool)
+        if not all(column.is_plain for column in columns):
+            kinds = np.array([column.kinds for column in columns])
+            self._worded = (kinds[[column in numeric for column in columns]] == Kind.WORD).any(axis=0) & live
+            filled = (kinds != Kind.BLANK).sum(axis=0)
+            self._alone, self._empty = (filled == 1) & (kinds == Kind.WORD).any(axis=0) & live, filled == 0
         self.remarks: list[Remark] = []
 
-    def end_of_table(self, captions: dict[int, str], beside: dict[int, str]) -> int | None:
+    def end_of_table(self, captions: dict[int, str], beside: dict[int, str], outside: list[Column]) -> int | None:
         """The first row of a second table, a summary or a program's output. Empty rows alone end nothing.
 
-        `beside` has the titles that stand in a column outside the model.
+        A title may stand `outside`, in a column that is not in the model, or be among those that a file has `beside`.
         """
-        titles = {row: text for row, text in beside.items() if not (self._live[row] or _NEXT_PAGE.search(text))}
-        ends = (self._other_measure(titles), self._other_table(captions, titles))
-        outputs = [row for row, text in captions.items() if (found := caption_of(text)) and found.meaning == OUTPUT]
-        return min((row for row in (*ends, *outputs) if row and self._live[:row].any()), default=None)
+        ends = [row for row, text in captions.items() if (found := caption_of(text)) and found.meaning == OUTPUT]
+        titles = {row: text for row, text in beside.items() if self._empty[row]}
+        for column in outside:
+            for row in (self._empty & (column.kinds == Kind.WORD)).nonzero()[0][:_MOST_TITLES].tolist():
+                titles.setdefault(row, str(column.cell(row)).strip())
+        for row in self._alone.nonzero()[0][:_MOST_TITLES].tolist():
+            if self._worded[row] or not repeats_a_label(self._labels, row):
+                titles[row] = self._text(row)
+        totals = {row for row in captions if not self._is_header(row)}  # but "Total sales" may be a header
+        worded = [row for row in self._worded.nonzero()[0][:_MOST_WORDED_ROWS].tolist() if row not in totals]
+        breaks = sorted({*worded, *titles})
+        if breaks and self._numeric:
+            has_numbers = np.any([column.kinds == Kind.NUMBER for column in self._numeric], axis=0)
+            data, live = (has_numbers & self._live & ~self._worded).nonzero()[0], self._live.nonzero()[0]
+            for count in sorted(set(data.searchsorted(breaks).tolist()) - {0, 1}):
+                start, stop = data[count - 1] + 1, data[count] if count < len(data) else len(self._live)
+                between = live[live.searchsorted(start) : live.searchsorted(stop)][: 10 * _LONGEST_PREAMBLE].tolist()
+                own = breaks[bisect_left(breaks, start) : bisect_left(breaks, stop)]
+                end = self._end_at(
+                    [row for row in between if row in titles or row not in totals],
+                    {row: titles[row] for row in own if row in titles and not _FOOTNOTE.match(titles[row])},
+                    data[:count],
+                    data[count:],
+                    [*self._columns[1:], *outside],
+                )
+                if end is not None:
+                    ends.append(end)
+                    break
+        return min((row for row in ends if self._live[:row].any()), default=None)
 
-    def _other_measure(self, titles: dict[int, str]) -> int | None:
-        """A title such as "Percentage change", over ys of another size, starts a table that has no header."""
-        y = self._columns[0].values
-        if len(self._numeric) < len(self._columns) or self._worded.any():
-            no_y = (self._live & (self._columns[0].kinds != Kind.NUMBER)).nonzero()[0][:_MOST_TITLES].tolist()
-            labels = [column for column in self._columns if column not in self._numeric]
-            alone = [row for row in no_y if self._is_alone(row) and _MEASURE.search(self._text(row))]
-            titles = titles | {row: self._text(row) for row in alone if not repeats_a_label(labels, row)}
-        for row in sorted(row for row, text in titles.items() if _MEASURE.search(text))[:_MOST_TITLES]:
-            above, below = (part[~np.isnan(part)] for part in (y[max(row - 200, 0) : row], y[row : row + 10]))
-            if len(above) > 2 and len(below) and not above.min() / 3 <= np.median(below) <= 3 * above.max():
+    def _end_at(
+        self, between: list[int], titles: dict[int, str], above: Ints, below: Ints, keys: list[Column]
+    ) -> int | None:
+        """Whether the table ends among these rows, which stand between the rows of data `above` and `below`."""
+        for row, text in titles.items():  # "Percentage change", over ys of another size
+            if _MEASURE.search(text) and len(above) > 2 and self._is_other_measure(above, below):
                 return row
-        return None
-
-    def _other_table(self, captions: dict[int, str], titles: dict[int, str]) -> int | None:
-        captions = {row: text for row, text in captions.items() if not self._is_header(row)}  # "Total sales"
-        title_rows = sorted(titles)
-        worded = [row for row in self._worded.nonzero()[0][:_MOST_WORDED_ROWS].tolist() if row not in captions]
-        if not worded:
-            return None
-        rows = self._live.nonzero()[0]
-        has_numbers = np.any([column.kinds == Kind.NUMBER for column in self._numeric], axis=0) & self._live
-        is_data = has_numbers & ~self._worded
-        data_rows, examined = is_data.nonzero()[0], -1
-        for row in worded:
-            above = int(data_rows.searchsorted(row))
-            if above < 2 or above == examined:
-                continue
-            examined = above
-            # The rows between two rows of data, from the first that follows an empty row or stands alone.
-            stop = data_rows[above] if above < len(data_rows) else len(is_data)
-            between = rows[rows.searchsorted(data_rows[above - 1]) + 1 : rows.searchsorted(stop)].tolist()
-            between = [at for at in between[: 10 * _LONGEST_PREAMBLE] if at not in captions]
-            opening = next((i for i, at in enumerate(between) if not self._live[at - 1] or self._is_alone(at)), None)
-            over = range(data_rows[above - 1] + 1, stop)
-            beside = [titles[at] for at in title_rows[bisect(title_rows, over.start - 1) : bisect(title_rows, stop)]]
-            beside += [captions[at] for at in over[:_LONGEST_PREAMBLE] if at in captions and self._is_alone(at)]
-            if opening is not None and self._opens_something_else(between[opening:], data_rows, above, beside):
-                return between[opening]
-        return None
-
-    def _opens_something_else(self, opening: list[int], data_rows: Ints, above: int, beside: list[str]) -> bool:
-        following = data_rows[above:]
-        opening = opening[:_LONGEST_PREAMBLE]
-        titles = [row for row in opening if self._is_alone(row)]
-        texts = [*beside, *map(self._text, titles)]
-        if len(self._columns) > 1 and any(map(self._repeats_header, opening)):
-            return not self._carries_on(opening[0], texts, data_rows[:above], following)
-        others = [row for row in opening if row not in titles and self._worded[row]]
-        if not others or not all(any(is_proper_word(column, row) for column in self._numeric) for row in others):
-            return False  # headings of sections, notes or slips
-        if any(map(self._is_header, others)):
-            return True
-        is_mostly_data = 2 * len(following) > np.count_nonzero(self._live[opening[0] :])
-        return not (is_mostly_data and any(self._alike(data_rows[:above], following))) or (
-            bool(texts) and not any(column.kinds[others[0]] == Kind.NUMBER for column in self._numeric)
+        # Something else opens with a row that follows an empty one or stands alone.
+        first = next(
+            (at for at, row in enumerate(between) if not self._live[row - 1] or self._alone[row]), len(between)
         )
+        opening = between[first : first + _LONGEST_PREAMBLE]
+        worded = [row for row in opening if self._worded[row] and not self._alone[row]]
+        if len(self._columns) > 1 and any(map(self._repeats_header, opening)):
+            return None if self._carries_on(list(titles.values()), above, below) else opening[0]
+        if worded and all(any(is_proper_word(column, row) for column in self._numeric) for row in worded):
+            is_mostly_data = 2 * len(below) > np.count_nonzero(self._live[opening[0] :])
+            is_titled = bool(titles) and not any(column.kinds[worded[0]] == Kind.NUMBER for column in self._numeric)
+            is_other = (
+                is_titled
+                or any(map(self._is_header, worded))
+                or not (is_mostly_data and any(self._alike(above, below)))
+            )
+            return opening[0] if is_other else None
+        # Headings of sections end nothing. But the same periods or names once more may be those of another subject.
+        for title in titles.values() if any(_starts_again(column, above, below) for column in keys) else ():
+            differs = _SUMMARY.search(title) or caption_of(title) or not all(self._alike(above, below, 1)[:1])
+            if differs and not (_NEXT_PAGE.search(title) or self._is_one_of_a_kind(title, below[0])):
+                raise self._in_doubt([title], below[0], "lists the same rows again, and may be about something else")
+        return None
 
-    def _carries_on(self, row: int, titles: list[str], above: Ints, below: Ints) -> bool:
+    def _carries_on(self, titles: list[str], above: Ints, below: Ints) -> bool:
         """Whether the rows under the same header again are one more block of this table, such as the next region's."""
         alike = self._alike(above, below)
-        if not titles or any(map(_NEXT_PAGE.search, titles)):
-            return bool(titles) or any(alike)
-        is_summary = any(_MEASURE.search(text) or _SUMMARY.search(text) or caption_of(text) for text in titles)
-        if is_summary or not any(alike) or (not all(alike) and 2 * len(below) < len(above)):
+        if any(map(_NEXT_PAGE.search, titles)):
+            return True
+        is_summary = any(
+            _SUMMARY.search(text) or ((word := caption_of(text)) and not word.is_everyday) for text in titles
+        )
+        if is_summary or not any(alike) or not len(below):
+            return not (titles or len(below))
+        if not titles and (alike[0] or below[0] == above[-1] + 2):  # lists that were pasted together
+            return True
+        if not all(alike) and 2 * len(below) < len(above):
             return False
-        place = self._columns[0].place(below[0] if len(below) else row)
         if not all(alike):
-            raise IntervalError(
-                f'{place} opens the block "{titles[0]}", which has the same header but values of another size. '
-                'To use every block, add the option "as is". Otherwise keep only the block that you want.'
-            )
+            raise self._in_doubt(titles, below[0], "has the same header but values of another size")
+        if not any(self._is_one_of_a_kind(title, below[0]) for title in titles):
+            raise self._in_doubt(titles, below[0], "has the same header, but may be about something else")
         if not self.remarks:
+            place = self._columns[0].place(below[0])
             sentence = f'Blocks under the same header were read as one table, such as "{titles[0]}" from {place}.'
             self.remarks.append(Remark("Blocks", sentence))
         return True
 
-    def _alike(self, above: Ints, below: Ints) -> list[bool]:
-        """For each column, whether the next rows carry on, within a few times the range of its middle half."""
+    def _is_one_of_a_kind(self, title: str, row: int) -> bool:
+        """Such as "2024", "South", "Store 2" or "Region: Wales"; or a label that the model has too."""
+        is_label = any(fold(str(column.cell(row))) == fold(title) for column in self._labels)
+        return is_label or is_period(title) or bool(_ONE_OF_A_KIND.fullmatch(fold(title[:100])))
+
+    def _in_doubt(self, titles: list[str], row: int, cause: str) -> IntervalError:
+        block = f"the block {show(titles[0])}" if titles else "a block"
+        return IntervalError(
+            f"{self._columns[0].place(row)} opens {block}, which {cause}. Keep only the block that you want. "
+            'If they are one table, remove the rows between them, or add the option "as is" to use every row.'
+        )
+
+    def _is_other_measure(self, above: Ints, below: Ints) -> bool:
+        y = self._columns[0].values
+        known, new = (part[~np.isnan(part)] for part in (y[above[-200:]], y[below[:10]]))
+        return bool(len(known) and len(new) and not known.min() / 3 <= np.median(new) <= 3 * known.max())
+
+    def _alike(self, above: Ints, below: Ints, times: float = 6) -> list[bool]:
+        """For each column, whether the next rows carry on, within so many times the range of its middle half."""
         found = []
         for column in self._numeric:
-            known, new = column.values[above[-200:]], column.values[below[:5]]
-            known, new = known[~np.isnan(known)], new[~np.isnan(new)]
+            known, new = (part[~np.isnan(part)] for part in (column.values[above[-200:]], column.values[below[:5]]))
             if len(known) and len(new):
-                found.append(bool(abs(np.median(new) - np.median(known)) <= 6 * _bulk(known)))
+                low, high = np.sort(known)[[len(known) // 4, 3 * len(known) // 4]]
+                found.append(bool(abs(np.median(new) - np.median(known)) <= times * (high - low)))
         return found if len(below) else [True]
-
-    def _is_header(self, row: int) -> bool:
-        return len(self._numeric) > 1 and all(is_proper_word(column, row) for column in self._numeric)
 
     def notes(self) -> list[int]:
         """The header again, where lists were pasted together; headings of sections; sentences under the data."""
         worded = (self._worded & self._live).nonzero()[0][:_MOST_WORDED_ROWS].tolist()
         amounts = [c for c in self._numeric if 0 < len(c.date_rows) < 3 and np.nanmedian(c.values) < LIKELY_SERIALS[0]]
-        if not (worded or amounts) and len(self._numeric) == len(self._columns):
+        if not (worded or amounts or self._alone.any()):
             return []
-        y, *x = self._columns
-        has_y = ~np.isnan(y.values)
-        if y not in self._numeric:  # such as Yes and No
-            has_y = (y.kinds != Kind.BLANK) & np.any([column.kinds != Kind.BLANK for column in x], axis=0)
-        with_y = (has_y & self._live).nonzero()[0]
-        last = int(with_y[-1]) if len(with_y) else len(self._live)
-        found = []
+        y = self._columns[0]
+        has_y = ~np.isnan(y.values) if y in self._numeric else (y.kinds != Kind.BLANK) & ~self._alone  # Yes and No
+        last = int(max((has_y & self._live).nonzero()[0][-1:], default=len(self._live)))
         # Under a lone column of labels, a few words are as likely a scenario.
         note = _PHRASE if len(self._columns) > 2 else _SOURCE
+        found = [row for row in worded if self._is_note(row, is_below=row > last)]
         for row in (self._live[last + 1 :].nonzero()[0][-100:] + last + 1).tolist():
             is_dated = any(row in column.date_rows for column in amounts)  # "Created on", under a column of amounts
-            if is_dated or (not self._worded[row] and self._is_alone(row) and note.match(self._text(row))):
+            if is_dated or (self._alone[row] and not self._worded[row] and note.match(self._text(row))):
                 found.append(row)
-        for row in worded:
-            if any(column.kinds[row] == Kind.NUMBER for column in self._numeric):
-                continue
-            if (
-                self._repeats_header(row)
-                or _RULE.fullmatch(self._text(row))
-                or (
-                    any(is_proper_word(column, row) for column in self._numeric)
-                    and (_SENTENCE.match(self._text(row)) if row > last else self._is_alone(row))
-                )
-            ):
-                found.append(row)
-        return sorted(found)
+        return found
 
-    def _is_alone(self, row: int) -> bool:
-        kinds = [column.kinds[row] for column in self._columns if column.kinds[row] != Kind.BLANK]
-        return kinds == [Kind.WORD]
+    def _is_note(self, row: int, is_below: bool) -> bool:
+        if any(column.kinds[row] == Kind.NUMBER for column in self._numeric):
+            return False
+        if self._repeats_header(row) or _RULE.fullmatch(self._text(row)):
+            return True
+        is_sentence = _SENTENCE.match(self._text(row)) if is_below else self._alone[row]
+        return bool(is_sentence) and any(is_proper_word(column, row) for column in self._numeric)
 
     def _text(self, row: int) -> str:
-        return " ".join(
-            str(column.cell(row)).strip()[:200] for column in self._columns if column.kinds[row] == Kind.WORD
-        )
+        words = (column.cell(row) for column in self._columns if column.kinds[row] == Kind.WORD)
+        return " ".join(str(word).strip()[:200] for word in words)
+
+    def _is_header(self, row: int) -> bool:
+        return len(self._numeric) > 1 and all(is_proper_word(column, row) for column in self._numeric)
 
     def _repeats_header(self, row: int) -> bool:
         return any(self._names) and [fold(name_in(column, row)) for column in self._columns] == self._names
 
 
-def _bulk(values: Floats) -> float:
-    ordered = np.sort(values)
-    return float(ordered[3 * len(values) // 4] - ordered[len(values) // 4])
+def _starts_again(column: Column, above: Ints, below: Ints) -> bool:
+    first, again = ([column.cell(row) for row in rows[:3].tolist()] for rows in (above, below))
+    return first == again and len(set(map(str, first))) == 3

@@ -4,13 +4,14 @@ import itertools
 
 import numpy as np
 
-from xl_intervals.core.arrays import Ints, Mask
+from xl_intervals.core.arrays import Mask
+from xl_intervals.inputs.block import Others
 from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.periods.names import is_year_or_date
 
 
-def rows_to_fill(columns: list[Column], may_be_any: list[bool], rows: Mask) -> dict[int, tuple[Ints, Ints]]:
-    """For each such column, by its index in the list: its blank rows, and the row that each takes its value from.
+def filled_down(columns: list[Column], may_be_any: list[bool], rows: Mask) -> dict[int, Others]:
+    """For each such column, by its index in the list: its blank rows, and the cell that each takes from above.
 
     Labels that are merely missing here and there would repeat, and would not leave blocks of two rows or more.
     A column of numbers qualifies only if it holds years or dates, or if `may_be_any` says that they are labels.
@@ -20,11 +21,10 @@ def rows_to_fill(columns: list[Column], may_be_any: list[bool], rows: Mask) -> d
         for at, column in enumerate(columns)
         if not column.is_plain and 3 * np.count_nonzero(blank := (column.kinds == Kind.BLANK) & rows) > rows.sum()
     }
-    found: dict[int, tuple[Ints, Ints]] = {}
-    live = rows.nonzero()[0] if blanks else None
+    found: dict[int, Others] = {}
+    live = rows.nonzero()[0]
     outer = np.zeros(len(rows), np.intp)  # the block of the columns filled so far, inside which labels start afresh
     for at in sorted(blanks, key=lambda at: -blanks[at].sum()):
-        assert live is not None
         column, heads = columns[at], (rows & ~blanks[at]).nonzero()[0]
         if len(heads) < 2 or heads[0] != live[0]:
             continue
@@ -39,6 +39,6 @@ def rows_to_fill(columns: list[Column], may_be_any: list[bool], rows: Mask) -> d
         always_changes = all(key != before for before, key in itertools.pairwise(keys))
         if 2 * np.count_nonzero(lengths > 1) >= len(heads) and (never_repeats or (is_regular and always_changes)):
             empty = blanks[at].nonzero()[0]
-            found[at] = empty, heads[heads.searchsorted(empty) - 1]
+            found[at] = empty, [cells[head] for head in (heads.searchsorted(empty) - 1).tolist()]
             outer = outer + np.cumsum(rows & ~blanks[at])
     return found

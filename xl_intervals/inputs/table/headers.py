@@ -26,10 +26,11 @@ _ABOUT_A_SERIES = re.compile(
     r"(?:(?:series|dataset|source|next|last|important|pre) ?)*"
     r"(?:code|id|cdid|units?|release|release date|updated?|notes|frequency|currency|multiplier):?"
 )
-_HEADER_WORD = re.compile(
-    r"\b(?:region|area|team|category|group|type|name|label|product|segment|channel|store|shop|country|city|state|"
-    r"department|class|gender|sex|status|brand|season|month|quarter|weekday|day|promo|treatment|site|location)$"
+KINDS_OF_GROUP = (
+    "region|area|team|category|group|type|name|label|product|segment|channel|store|shop|branch|country|city|state|"
+    "department|class|gender|sex|status|brand|season|month|quarter|weekday|day|promo|treatment|site|location"
 )
+_HEADER_WORD = re.compile(rf"\b(?:{KINDS_OF_GROUP})$")
 _ROWS_COMPARED = 20
 
 
@@ -212,6 +213,8 @@ def _is_lone_label(column: Column) -> bool:
     own, counts = _label_counts(column, 0)
     if own > 1 or (counts < 3).sum() > 1 or counts.sum() < 7:
         return False
-    # A rare label may come first by chance, unless it is a word for a header or the column is long.
-    chance = (1 - 1 / len(counts)) ** (counts.sum() - 1)
-    return bool(chance < 1e-4 or _HEADER_WORD.search(fold(column.cell(0))))
+    if _HEADER_WORD.search(fold(column.cell(0))):
+        return True
+    # A rare label may come first by chance, unless the column is long. Sorting puts "Average" first, and not by chance.
+    is_sorted = fold(column.cell(0)) <= min(fold(column.texts[code]) for code in set(column.text_codes[1:].tolist()))
+    return bool(len(counts) > 2 and not is_sorted and (1 - 1 / len(counts)) ** (counts.sum() - 1) < 1e-4)

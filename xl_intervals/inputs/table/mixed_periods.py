@@ -5,6 +5,7 @@ The column need not be in the model: a file's margin shows as much.
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -15,10 +16,10 @@ from xl_intervals.inputs.block import Others
 from xl_intervals.inputs.cells import tidy
 from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.labels import spellings_in
-from xl_intervals.inputs.periods.names import Named, is_part_of_year, is_period, period_named, unit_in_header
+from xl_intervals.inputs.periods.names import Named, is_part_of_year, is_period, is_year, period_named, unit_in_header
 from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR
 from xl_intervals.inputs.table.captions import caption_of
-from xl_intervals.inputs.table.evidence import UNLIKELY
+from xl_intervals.inputs.table.summaries.evidence import UNLIKELY
 
 MOST_MIXED_ROWS = 20_000
 
@@ -42,21 +43,22 @@ def may_name_periods(name: str, cell: Any) -> bool:
     return unit_in_header(name) is not None or is_period(cell) or bool(numbered and numbered["year"])
 
 
-def mixed_periods(column: Column, name: str, y: Floats, rows: Mask, is_beside_years: bool) -> Mixed | None:
+def mixed_periods(column: Column, name: str, y: Floats, rows: Mask, beside: Iterable[Column]) -> Mixed | None:
     """None unless nearly all of these rows name periods, and most of those that have a y the shortest."""
     filled = (rows & (column.kinds != Kind.BLANK)).nonzero()[0]
     if not _FEWEST_ROWS < len(filled) < MOST_MIXED_ROWS:
         return None
-    if len(whole_years := _numbered_whole_years(column, name, y, filled, is_beside_years)):
+    if len(whole_years := _numbered_whole_years(column, name, y, filled, beside)):
         return Mixed(whole_years)
-    ends = np.append(filled[:_ROWS_PROBED], filled[-3:])
-    if not column.texts or column.text_codes[ends].max() < 0:
+    if not column.texts or (column.is_plain and not column.is_date):
         return None
-    dates = set(column.date_rows.tolist())
+    ends, dates = np.append(filled[:_ROWS_PROBED], filled[-3:]), set(column.date_rows.tolist())
 
     def named_in(row: int) -> Named | None:
         return period_named(column.cell(row)) or (_A_DAY if row in dates else None)
 
+    if not (column.text_codes[ends].max() >= 0 and any(map(named_in, filled[len(filled) // 2 :][:3]))):
+        return None
     if len({(each.unit, bool(each.year)) for each in map(named_in, ends.tolist()) if each}) < 2:
         return None
     named = {row: each for row in filled.tolist() if (each := named_in(row))}
@@ -92,7 +94,7 @@ def _are_a_series(named: list[Named], unit: str) -> bool:
     return is_even and 2 * len(own) >= min(MOST_IN_A_YEAR[unit], 12) * (len(years) - 1)
 
 
-def _numbered_whole_years(column: Column, name: str, y: Floats, rows: Ints, is_beside_years: bool) -> Ints:
+def _numbered_whole_years(column: Column, name: str, y: Floats, rows: Ints, beside: Iterable[Column]) -> Ints:
     """Statistical offices number a whole year as month 13 or 0, or quarter 5. But a business may have 13 periods."""
     example = _NUMBERED.fullmatch(_as_text(column.cell(rows[len(rows) // 2])))
     if not example or ((named_unit := unit_in_header(name)) is None and not example["year"]):
@@ -114,6 +116,7 @@ def _numbered_whole_years(column: Column, name: str, y: Floats, rows: Ints, is_b
     # With no year, "M13" may be the thirteenth month since a launch, but that is not counted from "M01".
     is_padded = all(len(match["place"]) > 1 for match in found if match)
     is_named = is_lettered or named_unit == _UNIT_OF[per_year]
+    is_beside_years = any(is_year(other.cell(rows[0])) for other in beside)
     is_impossible = (is_lettered and is_padded) or (is_named and (example["year"] or is_beside_years))
     if is_impossible or _sum_up_their_years(y[rows], np.flatnonzero(places == extra), per_year):
         return rows[places == extra]
@@ -142,29 +145,24 @@ def _sum_up_their_years(y: Floats, positions: Ints, per_year: int) -> bool:
     return bool(chances) and min(2 * float(np.quantile(chances, 0.8)), 1) ** len(chances) <= UNLIKELY
 
 
-def rows_that_are_no_period(column: Column, name: str, y: Floats, rows: Ints) -> list[int]:
+def rows_that_are_no_period(column: Column, name: str, y: Floats, live: Mask) -> list[int]:
     """In a table with a row for each period: rows at its ends such as "Opening balance", "TTM" or "% of budget"."""
-    if column.is_plain or not _FEWEST_ROWS < len(rows) < MOST_MIXED_ROWS:
+    rows = _NO_ROWS if column.is_plain else (live & ~np.isnan(y)).nonzero()[0]
+    if not _FEWEST_ROWS < len(rows) < MOST_MIXED_ROWS:
         return []
     middle = rows[len(rows) // 2]
-    if not may_name_periods(name, column.cell(middle)):
-        return []
     usual = _outline(str(column.cell(middle)))
 
     def is_stray(row: int) -> bool:
         text = str(column.cell(row))
-        if column.kinds[row] != Kind.WORD or is_period(text) or not any(map(str.isalpha, text)):
+        if column.kinds[row] != Kind.WORD or not any(map(str.isalpha, text)):
             return False
-        return bool(caption_of(text)) or _outline(text.partition("(")[0]) not in (
-            usual,
-            usual + "a",
-            "9a",
-            "9a9",
-        )  # else a slip
+        is_slip = _outline(text.partition("(")[0]) in (usual, usual + "a", "9a", "9a9")
+        return bool(caption_of(text) or not is_slip) and not is_period(text)
 
     ends = (rows[: _MOST_STRAYS + 1].tolist(), rows[::-1][: _MOST_STRAYS + 1].tolist())
     strays = [row for end in ends for row in takewhile(is_stray, end)]
-    if not strays or len(strays) > min(_MOST_STRAYS, len(rows) / 3):
+    if not strays or len(strays) > min(_MOST_STRAYS, len(rows) / 3) or not may_name_periods(name, column.cell(middle)):
         return []
     rest = np.setdiff1d(rows, strays)
     is_ordinary = y[rest].min() <= y[strays[0]] <= y[rest].max() and not caption_of(str(column.cell(strays[0])))

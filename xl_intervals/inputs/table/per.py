@@ -227,7 +227,7 @@ def _on_rows_left_out(table: Table) -> list[Remark]:
     for reason, rows in table.left_out.items():
         count = "1 row is in no sum," if len(rows) == 1 else f"{len(rows):,} rows are in no sum, each"
         first = "" if len(rows) == 1 else "the first is "
-        remarks.append(Remark("Rows left out", f"{count} because {reason}: {first}{table.ys.place(rows[0])}."))
+        remarks.append(Remark("Rows left out", f"{count} because {reason}: {first}{table.ys.place(rows[0])}.", reason))
     return remarks
 
 

@@ -14,12 +14,11 @@ from xl_intervals.inputs.periods.evidence import may_be_periods
 from xl_intervals.inputs.periods.names import is_year
 from xl_intervals.inputs.predictors import Predictor
 from xl_intervals.inputs.table import refusals
-from xl_intervals.inputs.table.closing import may_have_summary
 from xl_intervals.inputs.table.per import summed
 from xl_intervals.inputs.table.reader import MAX_GROUPS, Reader
 from xl_intervals.inputs.table.record import Table, default_name
 from xl_intervals.inputs.table.stand_ins import refuse_stand_ins
-from xl_intervals.inputs.table.subtotals import columns_with_total, may_hold_sums, quick_sum
+from xl_intervals.inputs.table.summaries import may_hold_summaries
 
 _MANY_ROWS = 50_000
 
@@ -54,15 +53,12 @@ def _are_plain_numbers(ys: Block, xs: Block, options: Options) -> bool:
         return False
     if options.category or options.by or options.drop or options.missing or options.per:
         return False
-    y = ys.numbers[:, 0]
-    (low, high), whole = ys.extremes, quick_sum(y)
-    may_hold_totals = (
-        may_hold_sums(y, ys.extremes, whole)
-        or columns_with_total(xs.numbers, xs.extremes)
-        or may_have_summary(y, xs.numbers, low, high, whole)
-    )
+    if options.as_is:
+        return True
     may_start_again = options.forecast and xs.extremes[xs.numbers.shape[1]] <= 53
-    return options.as_is or not (may_hold_totals or is_year(y.item(0)) or may_be_periods(xs.numbers) or may_start_again)
+    return not (
+        may_start_again or is_year(ys.numbers.item(0)) or may_be_periods(xs.numbers) or may_hold_summaries(ys, xs)
+    )
 
 
 @lru_cache(maxsize=32)

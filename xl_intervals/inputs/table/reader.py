@@ -13,13 +13,12 @@ from xl_intervals.inputs.columns import Column, Kind, read_column, with_periods
 from xl_intervals.inputs.faults import refuse_faults, refuse_if_without_else, refuse_two_units
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.outcomes import with_outcomes
-from xl_intervals.inputs.periods.names import is_year
+from xl_intervals.inputs.predictors import Predictor
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table import record, refusals
-from xl_intervals.inputs.table.captions import PART, caption_of, captions_in, plainest
-from xl_intervals.inputs.table.closing import closing_rows, rows_beyond_totals
+from xl_intervals.inputs.table.captions import captions_in, is_part, plainest
 from xl_intervals.inputs.table.ending import Words
-from xl_intervals.inputs.table.filling import rows_to_fill
+from xl_intervals.inputs.table.filling import filled_down
 from xl_intervals.inputs.table.headers import (
     find_header,
     holds_numbers,
@@ -29,8 +28,7 @@ from xl_intervals.inputs.table.headers import (
 from xl_intervals.inputs.table.mixed_periods import mixed_periods, rows_that_are_no_period
 from xl_intervals.inputs.table.record import Table, default_name, find_column
 from xl_intervals.inputs.table.stand_ins import without_missing
-from xl_intervals.inputs.table.subtotals import closes_with_total
-from xl_intervals.inputs.table.totals import find_totals
+from xl_intervals.inputs.table.summaries import ends, find_totals
 
 MAX_GROUPS = 5_000
 
@@ -51,14 +49,17 @@ class Reader:
         for column in self._x:
             self._live |= column.kinds != Kind.BLANK
         self._live[: self._first] = False
+        self._present = self._live.copy()  # the filtered and hidden rows too, which a total may count
 
     def table(self) -> Table:
-        present = self._live.copy()
         if self._weight is not None:
             self._leave_out(record.FILTERED, self._weight.values == 0)
         if self._ys.hidden is not None:
             self._leave_out(record.HIDDEN, self._ys.hidden)
-        self._leave_out_what_is_not_data(present)
+        if self._options.as_is:
+            self._leave_out(record.NOTE, self._words().notes())
+        else:
+            self._leave_out_what_is_not_data()
         is_category = self._read_cells()
         self._leave_out_gaps(is_category)
         return self._finish(is_category)
@@ -75,28 +76,33 @@ class Reader:
         is_named = bool(self._ys.names or self._xs.names)
         self._header, self._first = find_header(columns, list(filter(holds_numbers, columns)), is_named=is_named)
         self._y_name = self._ys.names[0] if self._ys.names else name_in(self._y, self._header)
-        self._headers = list(self._xs.names or (name_in(column, self._header) for column in self._x))
-        self._names = [header or default_name(at, width) for at, header in enumerate(self._headers)]
+        headers = list(self._xs.names or (name_in(column, self._header) for column in self._x))
+        names = [header or default_name(at, width) for at, header in enumerate(headers)]
 
-        dropped = {find_column(self._names, name, "drop") for name in options.drop}
-        self._groups = list(dict.fromkeys(find_column(self._names, name, "by") for name in options.by))
-        self._forced = {find_column(self._names, name, "category") for name in options.category}
-        self._forced |= {*self._groups, *self._xs.label_columns}
-        self._positions = [at for at in range(width) if at not in dropped]
-        self._dropped = [self._x[at] for at in sorted(dropped)]
-        self._outside = [(self._x[at], self._headers[at]) for at in sorted(dropped)]
-        if margin := self._ys.margin:
-            unused = [
-                (at, name) for at, name in enumerate(margin.names or ()) if name not in (self._y_name, *self._headers)
-            ]
-            self._outside += [(read_column(margin, at), name) for at, name in unused]
-        if dropped & set(self._groups):
+        dropped = sorted({find_column(names, name, "drop") for name in options.drop})
+        groups = list(dict.fromkeys(find_column(names, name, "by") for name in options.by))
+        forced = {
+            *(find_column(names, name, "category") for name in options.category),
+            *groups,
+            *self._xs.label_columns,
+        }
+        kept = [at for at in range(width) if at not in dropped]
+        if set(dropped) & set(groups):
             raise IntervalError('The options "by" and "drop" name the same column. Remove one of them.')
-        if not self._positions:
+        if not kept:
             raise IntervalError('The option "drop" leaves no predictor. Keep at least one column.')
+        self._dropped = [self._x[at] for at in dropped]
+        self._outside = {self._x[at]: headers[at] for at in dropped}  # columns that are not in the model
+        for at, name in enumerate(self._ys.margin.names or ()) if self._ys.margin else ():
+            if self._ys.margin and name not in (self._y_name, *headers):
+                self._outside[read_column(self._ys.margin, at)] = name
         if dropped:
-            self._xs = self._xs.only(self._positions)
-            self._x = [replace(self._x[old], block=self._xs, index=at) for at, old in enumerate(self._positions)]
+            self._xs = self._xs.only(kept)
+            self._x = [replace(self._x[old], block=self._xs, index=at) for at, old in enumerate(kept)]
+        # From here on, a predictor goes by its index among those that are kept.
+        self._positions, self._given_names = kept, tuple(names) if dropped else ()
+        self._headers, self._names = [headers[at] for at in kept], [names[at] for at in kept]
+        self._groups, self._is_forced = tuple(map(kept.index, groups)), [at in forced for at in kept]
 
         if self._header is None and not is_named and (self._weight is None or self._weight.values[0] != 0):
             refuse_header_beside_number([self._y, *self._x])
@@ -107,60 +113,55 @@ class Reader:
             )
         self._clear(0, self._first)
 
-    def _leave_out_what_is_not_data(self, present: Mask) -> None:
-        """`present` has the filtered and hidden rows too, which a total may count."""
-        filled = present.copy()
-        if not self._options.as_is:
-            self._keep_one_kind_of_period(present)
-        captions = plainest(self._ys.captions, captions_in([*self._x, *self._dropped], present))
-        headers = [self._y_name, *(self._headers[at] for at in self._positions)]
-        words = Words([self._y, *self._x], self._numeric(), headers, self._live)
-        if not self._options.as_is and (end := words.end_of_table(captions, self._ys.captions)) is not None:
-            self._leave_out(record.BELOW, np.arange(len(present)) >= end)
-            self._clear(end, len(present))
-            present[end:] = False
-        notes = words.notes()
+    def _leave_out_what_is_not_data(self) -> None:
+        """From the coarse to the fine: other periods, other tables, notes, totals, and what lies beyond those."""
+        filled = self._present.copy()
+        self._keep_one_kind_of_period()
+        captions = plainest(self._ys.captions, captions_in([*self._x, *self._dropped], self._present))
+        words = self._words()
+        if (end := words.end_of_table(captions, self._ys.captions, list(self._outside))) is not None:
+            self._set_aside(record.BELOW, np.arange(end, len(filled)))
+            self._clear(end, len(filled))
         self._remarks += words.remarks
-        self._leave_out(record.NOTE, notes)
-        present[notes] = False
-        if self._options.as_is:
-            return
-        parts = [row for row, text in captions.items() if (called := caption_of(text)) and called.meaning == PART]
-        self._leave_out(record.PART, parts)
-        present[parts] = False
+        self._set_aside(record.NOTE, words.notes())
+        self._set_aside(record.PART, [row for row, text in captions.items() if is_part(text)])
+
         numeric = [column for column in self._numeric() if column is not self._y]
         labels = [column for column in self._x if column not in numeric]
-        found = find_totals(self._y, numeric, labels, captions, present, self._live)
-        found = [] if self._are_chosen(found) else found + self._total_of_plans(numeric, found)
-        self._leave_out(record.TOTAL, found)
-        self._leave_out(record.BESIDE_TOTAL, rows_beyond_totals(self._y.values, self._rows_with_y(), found))
-        for column, name in self._possible_timelines():
-            self._leave_out(
-                record.OTHER_PERIOD, rows_that_are_no_period(column, name, self._y.values, self._rows_with_y())
-            )
-        self._leave_out(record.BELOW, closing_rows(self._y, numeric, captions, self._rows_with_y(), filled))
-        self._fill_down(present, found, captions)
+        search = find_totals(self._y, numeric, labels, captions, self._present, self._live)
+        totals = (search.found & self._live).nonzero()[0]
+        if len(totals) and not self._are_chosen(totals):
+            self._set_aside(record.TOTAL, totals)
+            self._leave_out(record.BESIDE_TOTAL, ends.beyond_totals(self._y.values, self._rows_with_y(), totals))
+        for column, name in self._possible_timelines().items():
+            strays = rows_that_are_no_period(column, name, self._y.values, self._live)
+            self._leave_out(record.OTHER_PERIOD, strays)
+        self._leave_out(record.BELOW, ends.closing_block(search, self._rows_with_y(), filled))
+        self._fill_down(totals.tolist(), captions)
+
+    def _words(self) -> Words:
+        return Words([self._y, *self._x], self._numeric(), [self._y_name, *self._headers], self._live)
+
+    def _numeric(self) -> list[Column]:
+        return list(filter(holds_numbers, [self._y, *(x for x in self._x if not self._is_forced[x.index])]))
 
     def _rows_with_y(self) -> Ints:
         return (self._live & ~np.isnan(self._y.values)).nonzero()[0]
 
-    def _are_chosen(self, rows: Ints | list[int]) -> bool:
+    def _are_chosen(self, rows: Ints) -> bool:
         """Whether a filter has left only these rows, such as the totals of each year. Then they are the data."""
         return bool(len(rows) and self._left_out and np.isin(self._rows_with_y(), rows).all())
 
-    def _possible_timelines(self) -> list[tuple[Column, str]]:
+    def _possible_timelines(self) -> dict[Column, str]:
         """The predictors and the columns outside the model, each with its header."""
-        found = [(column, self._headers[at]) for column, at in zip(self._x, self._positions, strict=True)]
-        return [each for each, at in zip(found, self._positions, strict=True) if at not in self._forced] + self._outside
+        return {x: self._headers[x.index] for x in self._x if not self._is_forced[x.index]} | self._outside
 
-    def _keep_one_kind_of_period(self, present: Mask) -> None:
-        timelines, first = self._possible_timelines(), int(present.argmax())
-        has_years = any(is_year(column.cell(first)) for column, _ in timelines)
-        for column, name in timelines:
-            mixed = mixed_periods(column, name, self._y.values, present, has_years)
+    def _keep_one_kind_of_period(self) -> None:
+        timelines = self._possible_timelines()
+        for column, name in timelines.items():
+            mixed = mixed_periods(column, name, self._y.values, self._present, timelines)
             if mixed and not self._are_chosen(mixed.others):
-                self._leave_out(record.OTHER_PERIOD, mixed.others)
-                present[mixed.others] = False
+                self._set_aside(record.OTHER_PERIOD, mixed.others)
                 if column in self._x:
                     self._edit({}, {column.index: (mixed.others, [None] * len(mixed.others))})
                     if mixed.with_years:
@@ -168,40 +169,20 @@ class Reader:
                         sentence = f"In {name or 'xs'}, a period with no year was given the year above it."
                         self._remarks.append(Remark("Years filled down", sentence))
 
-    def _numeric(self) -> list[Column]:
-        x = [column for column, at in zip(self._x, self._positions, strict=True) if at not in self._forced]
-        return list(filter(holds_numbers, [self._y, *x]))
-
-    def _fill_down(self, present: Mask, totals: list[int], captions: dict[int, str]) -> None:
-        rows = present.copy()
-        rows[totals] = False
+    def _fill_down(self, totals: list[int], captions: dict[int, str]) -> None:
+        rows = self._present.copy()
         for row in totals:  # a subtotal over its block may hold the block's label
             if row + 1 < len(rows) and rows[row + 1] and self._y.kinds[row + 1] != Kind.BLANK:
                 over_a_gap = (column for column in self._x if column.kinds[row + 1] == Kind.BLANK)
-                rows[row] = any(c.kinds[row] != Kind.BLANK and c.cell(row) != captions.get(row) for c in over_a_gap)
-        found = rows_to_fill(self._x, [at in self._forced for at in self._positions], rows)
-        edits: dict[int, Others] = {}
-        for at, (empty, heads) in found.items():
-            column = self._x[at]
-            cells = {head: column.cell(head) for head in np.unique(heads).tolist()}
-            edits[at] = empty, [cells[head] for head in heads.tolist()]
-            name = self._names[self._positions[at]]
-            sentence = f"{name} is on the first row of each block only, and was filled down: {column.place(empty[0])}."
-            self._remarks.append(Remark("Labels filled down", sentence))
-        if edits:
-            others = [self._y, *(column for at, column in enumerate(self._x) if at not in edits)]
+                rows[row] |= any(c.kinds[row] != Kind.BLANK and c.cell(row) != captions.get(row) for c in over_a_gap)
+        if edits := filled_down(self._x, self._is_forced, rows):
+            for at, (empty, _) in edits.items():
+                name, place = self._names[at], self._x[at].place(empty[0])
+                sentence = f"{name} is on the first row of each block only, and was filled down: {place}."
+                self._remarks.append(Remark("Labels filled down", sentence))
+            others = [self._y, *(column for column in self._x if column.index not in edits)]
             self._leave_out(record.NOTE, np.all([column.kinds == Kind.BLANK for column in others], axis=0))
             self._edit({}, edits)
-
-    def _total_of_plans(self, numeric: list[Column], totals: list[int]) -> list[int]:
-        """A last row with no y, whose predictors are the sums of the rows above it."""
-        last = len(self._live) - 1 - int(self._live[::-1].argmax())
-        if totals or not numeric or self._y.kinds[last] != Kind.BLANK:
-            return []
-        x = np.column_stack([column.values for column in numeric])
-        no_y = np.isnan(self._y.values)
-        history = x[self._live & ~no_y]
-        return [last] if len(history) and closes_with_total(x[self._live & no_y], np.nan_to_num(history)) else []
 
     def _read_cells(self) -> list[bool]:
         """Refuse what cannot be read in the rows that are left. Returns which predictors hold labels."""
@@ -210,16 +191,16 @@ class Reader:
         refuse_faults(self._y, live)
         refuse_if_without_else(self._y, live)
         history = live & ~np.isnan(self._y.values)
-        timeline = next((at for at in self._positions if at not in self._groups), None) if options.forecast else None
+        timeline = (
+            next((at for at in range(len(self._x)) if at not in self._groups), None) if options.forecast else None
+        )
         is_category = []
-        for index, at in enumerate(self._positions):
-            if not options.as_is and at not in self._forced:
-                self._x[index] = with_periods(
-                    self._x[index], history, self._headers[at], at == timeline, bool(self._groups)
-                )
-            is_category.append(at in self._forced or predictors.holds_labels(self._x[index], live))
-            remedy = f' If the column holds labels, add the option "category={self._headers[at] or at + 1}".'
-            refuse_faults(self._x[index], live, Kind.ERROR if is_category[-1] else Kind.WORD, remedy)
+        for at, (header, is_forced) in enumerate(zip(self._headers, self._is_forced, strict=True)):
+            if not (options.as_is or is_forced):
+                self._x[at] = with_periods(self._x[at], history, header, at == timeline, bool(self._groups))
+            is_category.append(is_forced or predictors.holds_labels(self._x[at], live))
+            remedy = f' If the column holds labels, add the option "category={header or self._positions[at] + 1}".'
+            refuse_faults(self._x[at], live, Kind.ERROR if is_category[-1] else Kind.WORD, remedy)
         for column in self._numeric() if not options.as_is else ():
             refuse_two_units(column, live)
         if self._weight is not None:
@@ -244,16 +225,14 @@ class Reader:
         values: Floats = np.empty((len(self._x), len(used)))
         found = []
         self._remarks += predictors.remarks_on(self._y_name or "y", self._y, used)
-        for index, (column, at) in enumerate(zip(self._x, self._positions, strict=True)):
-            name, has_header = self._names[at], bool(self._headers[at])
-            if is_category[index]:
+        for at, column in enumerate(self._x):
+            named = Predictor(self._names[at], bool(self._headers[at]), position=self._positions[at])
+            if is_category[at]:
                 most = MAX_GROUPS if at in self._groups else MAX_TERMS
-                predictor, values[index] = predictors.category(
-                    name, has_header, column, used, most, self._options.as_is
-                )
+                predictor, values[at] = predictors.category(named, column, used, most, self._options.as_is)
             else:
-                predictor, values[index] = predictors.numeric(name, has_header, column, used)
-            found.append(replace(predictor, position=at))
+                predictor, values[at] = predictors.numeric(named, column, used)
+            found.append(predictor)
             self._remarks += predictor.remarks
         weights = None if self._weight is None else self._weight.values
         return Table(
@@ -271,24 +250,31 @@ class Reader:
             all_weights=weights,
             remarks=tuple(self._remarks),
             outcomes=self._outcomes,
-            groups=tuple(map(self._positions.index, self._groups)),
-            given_names=tuple(self._names) if self._dropped else (),
+            groups=self._groups,
+            given_names=self._given_names,
             missing=self._options.missing,
         )
 
+    def _set_aside(self, reason: str, rows: Ints | list[int]) -> None:
+        """Leave out rows that no total counts either."""
+        if len(rows):
+            self._leave_out(reason, rows)
+            self._present[rows] = False
+
     def _leave_out(self, reason: str, rows: Mask | Ints | list[int]) -> None:
-        rows = np.array(sorted(rows), np.intp) if isinstance(rows, list) else rows
+        if not len(rows):
+            return
+        rows = np.unique(rows) if isinstance(rows, list) else rows
         leaving = (rows & self._live).nonzero()[0] if rows.dtype == bool else rows[self._live[rows]]
         if len(leaving):
             self._live[leaving] = False
-            self._left_out[reason] = (
-                np.union1d(self._left_out[reason], leaving) if reason in self._left_out else leaving
-            )
+            earlier = self._left_out.get(reason)
+            self._left_out[reason] = leaving if earlier is None else np.union1d(earlier, leaving)
 
     def _clear(self, start: int, end: int) -> None:
         """Blank the numbers and dates among these rows, which must have no say in how their columns are read."""
         edits: list[dict[int, Others]] = [{}, {}]
-        for column in (self._y, *self._x):
+        for column in (self._y, *self._x) if start < end else ():
             kinds = column.kinds[start:end]
             rows = ((kinds == Kind.NUMBER) | (kinds == Kind.AMBIGUOUS)).nonzero()[0]
             if len(rows):

@@ -11,8 +11,8 @@ from xl_intervals.inputs.block import Block, Extremes, Others, block_of_columns
 from xl_intervals.inputs.cells import fold, show
 from xl_intervals.inputs.columns import Spelling, read_column
 from xl_intervals.inputs.faults import DASHES
-from xl_intervals.inputs.table.evidence import UNLIKELY, step_of
 from xl_intervals.inputs.table.record import Table
+from xl_intervals.inputs.table.summaries.evidence import UNLIKELY, step_of
 from xl_intervals.inputs.text.dates import serial_of, write_date
 
 _NINES = [10.0**digits - 1 for digits in range(2, 11)]
@@ -23,7 +23,7 @@ _LARGE_CODES = frozenset(
     for code in (nines, nines + 0.9, nines + 0.99, nines + 0.999, *(nines / 9 * n for n in (6, 7, 8) if nines > 999))
 ) | {-9900, -99_900, -32_767, -32_768, 32_767, 65_535}
 _CODES = _LARGE_CODES | {-1, -7, -8, -9}
-_NEAR_CODES = np.array([*_LARGE_CODES, *(nines - less for nines in _NINES for less in (1, 2))])  # 998 for "refused"
+_NEAR_CODES = np.sort([*_LARGE_CODES, *(nines - less for nines in _NINES for less in (1, 2))])  # 998 for "refused"
 _EMPTY_DATES = [dt.date(1899, 12, 30), dt.date(1899, 12, 31), dt.date(1900, 1, 1), dt.date(1970, 1, 1)]
 _FEWEST_OTHERS = 5
 _ROWS_PROBED = 100
@@ -89,7 +89,7 @@ def _refuse_empty_date(table: Table, column: int, date: float) -> None:
 
 
 def _is_code(code: float, values: Floats) -> bool:
-    others = values[~np.isin(values, _NEAR_CODES) & (values != code)]
+    others = values[(_NEAR_CODES.take(_NEAR_CODES.searchsorted(values), mode="clip") != values) & (values != code)]
     if len(others) < _FEWEST_OTHERS:
         return False
     low, high = float(others.min()), float(others.max())
@@ -99,6 +99,8 @@ def _is_code(code: float, values: Floats) -> bool:
         return bool(is_apart and np.count_nonzero(values == code) > 1)
     if code < 0 <= low:
         return True
+    if np.mean(others // 1 % 10 == 9) > 0.5:  # prices such as 19, 49 and 999
+        return False
     # One 99 among small counts may be real; several are not, nor is one 999.
     is_rare = abs(code) > 100 or int((values == code).sum()) > 1
     return is_rare and low < high and max(low - code, code - high) > 3 * (high - low)

@@ -1,0 +1,152 @@
+"""Rows at an end of the table. They need not add up exactly, since their place speaks against them too."""
+
+from itertools import takewhile
+
+import numpy as np
+
+from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.inputs.cells import show
+from xl_intervals.inputs.table.captions import DERIVED, MEAN, PLAN, TOTAL
+from xl_intervals.inputs.table.summaries.evidence import EXACT, ROUNDED, UNLIKELY, Amounts, Claims, is_far, is_rough_sum
+from xl_intervals.inputs.table.summaries.search import Search
+
+_FEWEST_ROWS = 6
+_LONGEST_TAIL = 6
+_MOST_STATISTICS = 16
+_NO_DATA_AT_THE_END = (DERIVED, "sd", "variance", "count")
+
+
+def called_at_an_end(search: Search, rows: Ints) -> list[int]:
+    """Closing statistics, and a Total or an Average that does not add up: it is out of date, or a weighted mean."""
+    y, captions = search.columns[0].values, search.captions
+    closing = list(takewhile(captions.__contains__, rows[::-1].tolist()))
+    data = rows[: len(rows) - len(closing)]
+    found = [row for row in closing if len(data) and _is_closing_statistic(search, row, y[data], data[-1])]
+    rows = np.setdiff1d(rows, found)
+    for row in rows[[-1, 0]].tolist() if len(rows) > 3 else ():
+        if row in captions and _sums_up_roughly(search, row, rows[rows != row]):
+            return [*found, row]
+    return found
+
+
+def _is_closing_statistic(search: Search, row: int, data: Floats, last: int) -> bool:
+    """For a row with a caption, under the `last` row of data."""
+    caption, y = search.captions[row], search.columns[0].values[row]
+    if search.found[last:row].any():  # statistics come in a run: Average, then Max, then whatever else
+        return True
+    if caption.meaning not in _NO_DATA_AT_THE_END:
+        return False
+    low, high = data.min(), data.max()
+    if caption.is_everyday:  # "Growth" may be a fund, unless it is a rate under amounts
+        is_rate = low > 0 and (abs(y) < low * min((low / high) ** 2, 0.25) or (y < 0 and is_far(y, data)))
+        return bool(is_rate and not _is_label(search, row))
+    return bool(search.found[row:].any() or not low <= y <= high)
+
+
+def _sums_up_roughly(search: Search, row: int, others: Ints) -> bool:
+    caption, text, y = search.captions[row], search.texts[row], search.columns[0].values
+    numbers = [(column.values[row], column.values[others]) for column in search.columns]
+    is_summary = all(np.isnan(value) or _is_rough_summary(value, values) for value, values in numbers)
+    is_sum = len(others) > 4 and is_rough_sum(y[row], y[others], 0.2)
+    is_the_only_one = sum(each == caption and search.data[at] for at, each in search.captions.items()) == 1
+    if caption.meaning == MEAN:  # among a predictor's labels, "Average" is a rating
+        return is_summary and is_the_only_one and not (caption.is_everyday or search.labels or search.found.any())
+    if not caption.is_plain_total:  # such as "Total UK"
+        return caption.meaning == TOTAL and is_sum and is_summary and (caption.is_alone or not caption.is_everyday)
+    if is_sum or not is_the_only_one or is_summary:
+        return is_sum or is_the_only_one
+    # A word among numbers is refused as that, and a gap leaves the row out.
+    if any(np.isnan(value) for value, _ in numbers) or _is_label(search, row):
+        return False
+    raise search.in_doubt(row, f"in a row called {show(text)} that is neither the sum nor the mean, but may be a total")
+
+
+def _is_rough_summary(value: float, others: Floats) -> bool:
+    others = others[~np.isnan(others)]
+    return not len(others) or is_rough_sum(value, others, 0.5) or bool(abs(value - others.mean()) <= 0.3 * others.std())
+
+
+def _is_label(search: Search, row: int) -> bool:
+    """Whether the row's caption is among the labels that the user chose as a predictor."""
+    return any(search.texts[row] == column.cell(row) for column in search.labels)
+
+
+def beyond_totals(y: Floats, rows: Ints, totals: Ints) -> list[int]:
+    """The few rows between a total and an end of the table that are unlike the data: tax, a budget, a wider total."""
+    beyond = set()
+    for total in {*totals[:_LONGEST_TAIL], *totals[-_LONGEST_TAIL:]}:
+        outer, data = sorted((rows[rows < total], rows[rows > total]), key=len)
+        if 0 < len(outer) <= _LONGEST_TAIL <= len(data) and is_rough_sum(y[total], y[data], 0.1):
+            for row in outer.tolist():
+                if is_far(y[row], y[data]) or y[row] > y[total] > 0 or y[row] < 0 <= y[data].min():
+                    beyond.add(row)
+    return sorted(beyond)
+
+
+def closing_block(search: Search, rows: Ints, filled: Mask) -> Ints:
+    """Statistics that nothing announces, or a plan under an empty row. `filled` is False in the sheet's empty rows."""
+    y, *x = (column.values[rows] for column in search.columns)
+    gaps = (np.diff(np.cumsum(~filled)[rows]).nonzero()[0] + 1).tolist()
+    if start := _start_of_statistics(y, x, gaps):
+        return rows[start:]
+    if (row := _towering_row(y, x)) is not None:
+        raise search.in_doubt(rows[row], "about the sum of the other rows, so it may be a total")
+    for start in (start for start in gaps if start >= max(_FEWEST_ROWS, len(rows) - _LONGEST_TAIL)):
+        if (caption := search.captions.get(rows[start])) and caption.meaning == PLAN:
+            return rows[start:]
+        if start == gaps[0] and not any(np.isnan(values[start]) for values in x) and is_far(y[start], y[:start]):
+            raise search.in_doubt(rows[start], "far from the other values and under an empty row, so it may be a note")
+    return rows[:0]
+
+
+def may_have_closing_block(y: Floats, x: Floats, low: float, high: float) -> bool:
+    """For plain numbers. Nearly all are cleared by the extremes and the sum of y alone."""
+    if len(y) <= _FEWEST_ROWS:
+        return False
+    whole, top = float(np.add.reduce(y)), y[:_FEWEST_ROWS].tolist()
+    if whole < 5 * high and _towering_row(y, list(x.T)) is not None:
+        return True
+    has_far_tail = high - low > 3 * (max(top) - min(top)) and not {low, high}.isdisjoint(y[-_MOST_STATISTICS:].tolist())
+    miss = abs(y.item(-1) - whole / len(y))
+    is_near_mean = miss <= 0.5 + EXACT * abs(high) and miss < (high - low) / 50
+    return (has_far_tail or is_near_mean) and _start_of_statistics(y, list(x.T), []) > 0
+
+
+def _towering_row(y: Floats, x: list[Floats]) -> int | None:
+    """A row that nearly adds up in y and a predictor, as over a list that was cut short or above further totals."""
+    row = int(y.argmax()) if len(y) > 2 * _FEWEST_ROWS else -1
+    rest = slice(row) if row else slice(1, None)
+
+    def towers(values: Floats) -> bool:
+        # In a ranking the first may equal all the rest, but then the second is large too.
+        return bool(values[row] > 6 * np.fmax.reduce(values[rest])) and is_rough_sum(values[row], values[rest], 0.15)
+
+    is_at_an_end = row == 0 or row >= max(len(y) - _LONGEST_TAIL, 2 * _FEWEST_ROWS)
+    return row if is_at_an_end and towers(y) and any(map(towers, x)) else None
+
+
+@np.errstate(all="ignore")
+def _start_of_statistics(y: Floats, x: list[Floats], gaps: list[int]) -> int:
+    """Where the last few rows begin, if one of them holds the means of all the rows above them; else 0."""
+    first = max(len(y) - _MOST_STATISTICS, _FEWEST_ROWS)
+    if first >= len(y) or not x:
+        return 0
+    is_near = np.tri(len(y) - first, dtype=bool).T  # for each start, each row from it on
+    for values in (y, *x):
+        tail, sums = values[first:], (values[: first - 1].sum() + values[first - 1 : -1].cumsum())[:, None]
+        rounding = np.where(tail % 1, 0.05, 0.5) + EXACT * np.abs(tail)
+        is_mean = np.abs(sums / np.arange(first, len(y))[:, None] - tail) <= rounding
+        is_near &= is_mean if values is y else is_mean | (np.abs(sums - tail) <= ROUNDED * np.abs(tail))
+        if not is_near.any():
+            return 0
+    for start, row in (first + np.argwhere(is_near)).tolist():
+        is_apart = row == start and (start == len(y) - 1 or start in gaps)
+        if is_apart or is_far(y[start:], y[:start]):
+            claim, data = Claims.one(row, 0, start), np.arange(len(y)) < start
+            chance = Amounts(y, data).chance_of_mean(claim)[0]
+            for amounts in (Amounts(values, data) for values in x):
+                chance *= min(amounts.chance_of_mean(claim)[0], amounts.chance_of_sum(claim)[0])
+            # y and x move together, so their chances are not quite independent.
+            if chance <= UNLIKELY / 10 and abs(y[row] - y[:start].mean()) < np.ptp(y[:start]) / 50:
+                return int(start)
+    return 0

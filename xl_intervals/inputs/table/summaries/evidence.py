@@ -1,0 +1,141 @@
+"""How easily chance alone could make a value agree with the sum or the mean of others.
+
+A value that is a whole multiple of some step hits a given sum about once in (sum / step) tries. So twelve amounts that
+add up to 48,211 are strong evidence, and 0 + 1 + 1 = 2 is none.
+"""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_intervals.core.arrays import Floats, Ints, Mask
+
+UNLIKELY = 1e-3  # a coincidence must be rarer than this before anything is made of it
+EXACT = 1e-9
+ROUNDED = 2e-3  # an export rounds each row and its total separately
+NO_MATCH = np.inf
+
+_SAMPLE = 400
+_MOST_DECIMALS = 8
+_SINGLE_PRECISION = 1e-4  # of a step: some programs keep 2.6 as 2.5999999
+
+
+class Claims(NamedTuple):
+    """That each of `rows` sums up the rows of data from its start up to its end."""
+
+    rows: Ints
+    starts: Ints
+    ends: Ints
+
+    @staticmethod
+    def one(row: int, start: int, end: int) -> "Claims":
+        return Claims(np.array([row]), np.array([start]), np.array([end]))
+
+
+def step_of(values: Floats) -> float:
+    """The largest step that every value is a multiple of: 0.01 for cents, 5 for 0, 5 and 15, 1/3 for means of three."""
+    sample = values[:: len(values) // _SAMPLE + 1]
+    sample = np.abs(sample[np.isfinite(sample)])
+    size = float(sample.max(initial=0.0))
+    for multiple in _multiples(sample):
+        if 0 < size * multiple < 1e13 and multiple <= 10**_MOST_DECIMALS:
+            scaled = sample * multiple
+            whole = np.rint(scaled)
+            slack = _SINGLE_PRECISION if np.count_nonzero(whole) > 10 else 0.0
+            if (np.abs(scaled - whole) <= slack + 1e-13 * np.maximum(scaled, 1.0)).all() and whole.any():
+                return float(np.gcd.reduce(whole.astype(np.int64))) / multiple
+    return EXACT * size or 1.0
+
+
+def _multiples(values: Floats) -> Iterator[int]:
+    """What may make the values whole: a power of ten, or else a common denominator of the first few."""
+    yield from (10**places for places in range(_MOST_DECIMALS + 1))
+    common = 1
+    for value in values[:12].tolist():
+        fraction = Fraction(value).limit_denominator(1000)
+        if abs(float(fraction) - value) > EXACT:
+            return
+        common = lcm(common, fraction.denominator)
+    yield common
+
+
+def _last_digit(values: Floats) -> Floats:
+    """The unit of each value's last decimal: 0.01 for 4.81."""
+    units = np.abs(values) * EXACT
+    for places in range(_MOST_DECIMALS, -1, -1):
+        units[np.round(values, places) == values] = 10.0**-places
+    return units
+
+
+class Amounts:
+    """A column of numbers, ready to compare a row with any run of its rows of `data`. Blank cells add nothing.
+
+    Each method gives the chance that a row of data would come as near, or NO_MATCH if this row is not near.
+    """
+
+    def __init__(self, values: Floats, data: Mask) -> None:
+        counted = data & ~np.isnan(values)
+        self.values, self._data = values, values[counted]
+        self._sums = np.concatenate([[0.0], np.cumsum(np.where(counted, values, 0.0))])
+        self._counts = np.concatenate([[0], np.cumsum(counted)])
+        self._step = step_of(self._data)
+
+    def lengths(self, claims: Claims) -> Ints:
+        return self._counts[claims.ends] - self._counts[claims.starts]
+
+    def chance_of_sum(self, claims: Claims, *, is_announced: bool = False) -> Floats:
+        value, count = self.values[claims.rows], self.lengths(claims)
+        miss, size = np.abs(value - (self._sums[claims.ends] - self._sums[claims.starts])), np.abs(value)
+        rounding = min(self._step, 1.0) * np.sqrt(count + 1)
+        allowed = np.maximum(rounding, ROUNDED * size) if is_announced else np.minimum(rounding, ROUNDED * size)
+        fits = (count > 0) & (miss <= allowed + EXACT * (size + np.abs(self._sums[claims.ends]) * 1e-4))
+        if (fits & (count == 1)).any():  # the sum of one row is no more than a value like its neighbour's
+            size = np.where(count == 1, np.minimum(size, self._spread), size)
+        return self._chance(fits, value, 2 * miss + self._step, size)
+
+    def chance_of_mean(self, claims: Claims) -> Floats:
+        value, count = self.values[claims.rows], self.lengths(claims)
+        miss = np.abs(value - (self._sums[claims.ends] - self._sums[claims.starts]) / np.maximum(count, 1))
+        unit = _last_digit(value)
+        fits = (count > 0) & (miss <= (unit + np.minimum(unit, self._step)) / 2 + EXACT * np.abs(value))
+        window = 2 * miss + np.where(np.fmod(value, self._step) == 0, self._step, unit)
+        return self._chance(fits, value, window, self._spread)
+
+    def chance_of_statistic(self, row: int, statistic: Callable[[Floats], float]) -> float:
+        value = self.values[row : row + 1]
+        unit = float(_last_digit(value)[0])
+        miss = abs(statistic(self._data) - value[0]) if len(self._data) > 1 else np.nan
+        if not miss <= max(unit, min(self._step, 1.0)) / 2:
+            return NO_MATCH
+        ties = np.count_nonzero(self._data == value)  # a maximum is one of the values, and so is any other that ties
+        return max((2 * miss + unit) / (self._spread or unit), ties / len(self._data) if ties > 1 else 0.0)
+
+    @cached_property
+    def _spread(self) -> float:
+        """How far a value usually is from its neighbours, which in sorted data is less than from the rest."""
+        values = self._data
+        return 2.5 * float(min(np.std(values), np.sqrt(np.mean(np.diff(values) ** 2)))) if len(values) > 1 else 0.0
+
+    def _chance(self, fits: Mask, value: Floats, window: Floats, scale: Floats | float) -> Floats:
+        if not fits.any():
+            return np.full(fits.shape, NO_MATCH)
+        # A value that other rows also hold is at least that likely.
+        ordered = np.sort(self._data)
+        seen = ordered.searchsorted(value, "right") - ordered.searchsorted(value, "left")
+        return np.where(fits, np.maximum(window / np.maximum(scale, window), seen / len(ordered)), NO_MATCH)
+
+
+def is_rough_sum(value: float, others: Floats, share: float) -> bool:
+    """Whether the value towers over the others, and is within that share of their sum. Small counts often do."""
+    others = np.nan_to_num(others)
+    is_near = abs(value) > 1.5 * np.abs(others).max() and abs(value - others.sum()) < share * abs(value)
+    return bool(is_near and abs(value) >= 100 * step_of(others))
+
+
+def is_far(values: Floats, others: Floats) -> bool:
+    """Whether any of the values lies outside the others by more than twice their range."""
+    return bool(max(others.min() - values.min(), values.max() - others.max()) > 2 * np.ptp(others) > 0)

@@ -1,0 +1,292 @@
+"""Weighs the rows that are under suspicion, by their arithmetic or by a mark, and finds those that are no data."""
+
+from collections import Counter
+from math import lgamma
+
+import numpy as np
+
+from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.errors import IntervalError
+from xl_intervals.inputs.block import extremes_of
+from xl_intervals.inputs.cells import show
+from xl_intervals.inputs.columns import Column, Kind
+from xl_intervals.inputs.table.captions import MEAN, PLAN, STATISTICS, TOTAL, Caption, caption_of
+from xl_intervals.inputs.table.summaries import sums
+from xl_intervals.inputs.table.summaries.evidence import EXACT, NO_MATCH, ROUNDED, UNLIKELY, Amounts, Claims, step_of
+
+# How often a row of real data has each mark, roughly.
+_CAPTION_AMONG_NUMBERS = 1e-3
+_CALLED_TOTAL = 5e-3
+_WORD_AMONG_NUMBERS = 1e-2
+_OTHER_MARK = _AT_AN_END = 0.1
+_EVERYDAY_WORD = 0.5
+
+_TRIES = 3  # each row is compared with several runs of rows
+_CONTRADICTED = 10  # how much it counts against a mean that another column is none
+_MOST_LEVELS = 5
+_MOST_BLOCKS = 200
+_MOST_STATISTICS = 50
+_NO_ROWS = np.empty(0, np.intp)
+
+
+class Search:
+    """`found` grows as the search goes on, and `data` shrinks. Rows keep their numbers in the sheet."""
+
+    def __init__(
+        self, y: Column, numeric: list[Column], labels: list[Column], texts: dict[int, str], rows: Mask
+    ) -> None:
+        self.columns, self.labels, self.texts = [y, *numeric], labels, texts
+        self.data, self.found, self.has_y = rows.copy(), np.zeros_like(rows), ~np.isnan(y.values)
+        self.doubt: int | None = None
+        self._times = Counter(texts.values())
+        # Two rows running are not both the Average, and a table has one Budget. Those are labels, such as a rating.
+        running = {text for row, text in texts.items() if texts.get(row + 1) == text}
+        self.captions: dict[int, Caption] = {}
+        for row, text in texts.items():
+            if rows[row] and (caption := caption_of(text)):
+                is_label = self._times[text] > 1 if caption.meaning == PLAN else text in running
+                if caption.meaning == TOTAL or not is_label:
+                    self.captions[row] = caption
+        self.worded = np.zeros_like(rows)
+        for column in numeric:
+            if not column.is_plain:
+                self.worded |= rows & self.has_y & (column.kinds == Kind.WORD)
+
+    def run(self) -> None:
+        """A total that is found no longer spoils the sums of others, so each find starts the search again."""
+        for column in self.labels:
+            self.take(self._of_summing_label(column))
+        while not self.is_settled():
+            added_up, marked = self._by_arithmetic(), self._by_marks()
+            # A coincidence can lead arithmetic astray, and then it misses a row that the marks prove.
+            rows = added_up if np.isin(marked, added_up).all() else marked
+            if not (self.take(rows) or self.take(self._by_name())):
+                return
+        self.doubt = None
+
+    def is_settled(self) -> bool:
+        """Whether a total counts every row that is left. Then each is data, even a product called "Colgate Total"."""
+        y = self.columns[0].values
+        if not self.found.any():
+            return False
+        data = y[self.data & self.has_y]
+        whole, step = data.sum(), step_of(data)
+        is_exact = np.abs(y[self.found] - whole) < step / 2 + EXACT * abs(whole)
+        return bool(is_exact.any() and abs(whole) > 30 * step and not (self.data & ~self.has_y).any())
+
+    def take(self, rows: Ints | list[int]) -> bool:
+        is_new = bool(self.data[rows].any())
+        self.data[rows], self.found[rows] = False, True
+        return is_new
+
+    def in_doubt(self, row: int, cause: str) -> IntervalError:
+        y = self.columns[0]
+        return IntervalError(
+            f"{y.place(row)} holds {show(y.cell(row))}, {cause}. If it is, leave it out of the data. "
+            'If it is real data, add the option "as is".'
+        )
+
+    def _of_summing_label(self, column: Column) -> Ints:
+        rows = (self.data & self.has_y & (column.kinds == Kind.WORD)).nonzero()[0] if column.texts else _NO_ROWS
+        codes = column.text_codes[rows]
+        label = sums.label_that_sums_the_others(self.columns[0].values[rows], codes)
+        return _NO_ROWS if label is None else rows[codes == label]
+
+    def _by_arithmetic(self) -> Ints:
+        """The rows that add up furthest beyond chance. Where they look like data otherwise, it sets `doubt`."""
+        among, best, self.doubt = self.data & self.has_y, _NO_ROWS, None
+        among[[row for row, caption in self.captions.items() if caption.meaning != TOTAL and caption.is_alone]] = False
+        rows = among.nonzero()[0]
+        if len(rows) < sums.FEWEST_ROWS:
+            return best
+        numbers = np.array([np.where(column.is_date, 0.0, column.values[rows]) for column in self.columns])
+        numbers[np.isnan(numbers)] = 0.0
+        y, x = numbers[0], numbers[1:].T
+        least = UNLIKELY
+        for lead, (found, starts, ends) in sums.sums_in(y, x, extremes_of(y[:, None]), extremes_of(x)):
+            if not np.array_equal(rows[found], best):
+                chance, is_sure = self._weigh_sums(lead, Claims(rows[found], rows[starts], rows[ends - 1] + 1), among)
+                if is_sure and chance <= least and (chance < least or len(found) > len(best)):
+                    best, least = rows[sums.with_second_list(numbers[lead], found)], chance
+                elif chance <= UNLIKELY and not is_sure and self.doubt is None:
+                    self.doubt = int(rows[found.min()])
+        return best
+
+    def _weigh_sums(self, lead: int, claims: Claims, among: Mask) -> tuple[float, bool]:
+        """The chance that rows of data would add up so, and whether that makes them totals whatever else they hold."""
+        rows, data = claims.rows, among | (self.data & ~self.has_y)
+        data[rows] = False
+        columns = [Amounts(column.values, data) for column in self.columns]
+        amounts = columns.pop(lead)
+        own, lengths, values = amounts.chance_of_sum(claims), amounts.lengths(claims), amounts.values[data & among]
+        if len(values) < sums.FEWEST_ROWS - 1 or (own == NO_MATCH).any() or np.mean(lengths == 1) > 0.75:
+            return NO_MATCH, False
+        # A design that repeats 1, 2, 3 is one coincidence, however often it does so.
+        telling = np.unique(amounts.values[rows], return_index=True)[1]
+        telling = telling[lengths[telling] > 1]
+        if len(rows) > 1:  # blocks can be drawn in many ways, and a sum that goes up and down may meet any row
+            chance = 10 * np.minimum(own * lengths if values.min() < 0 < values.max() else own, 1.0)[telling].prod()
+        else:  # the largest value could have stood anywhere
+            stands_out = _are_at_an_end(rows, data & among)[0] and abs(amounts.values[rows[0]]) > np.nanmax(abs(values))
+            chance = own[0] / (np.count_nonzero(values) + 1 if stands_out else 1)
+        is_ordinary = any(self._has_everyday_label(column, claims, data) for column in self.labels)
+        support, is_witnessed = 1.0, False
+        for column in columns:
+            as_sum = column.chance_of_sum(claims)
+            agreement = np.minimum(as_sum, column.chance_of_mean(claims))
+            agreement[np.isnan(column.values[rows])] = _OTHER_MARK  # a row with a gap would not be fitted anyway
+            is_ordinary |= bool((agreement == NO_MATCH).any())
+            is_witnessed |= bool(as_sum.max() < NO_MATCH and as_sum[telling].prod() <= 10 * UNLIKELY)
+            support *= np.minimum(2 * agreement[telling], 1.0).prod()
+        if is_ordinary and not (is_witnessed and chance * support <= UNLIKELY / 100):
+            return chance, len(telling) > 2 and chance <= UNLIKELY**2
+        return chance * support, True
+
+    def _has_everyday_label(self, column: Column, claims: Claims, data: Mask) -> bool:
+        """A subtotal may have the label of its own block, but no other that the data have."""
+        codes = column.text_codes if column.texts else column.values
+        own = codes[claims.rows]
+        neighbour = codes[np.where(claims.starts < claims.rows, claims.starts, claims.ends - 1)]
+        is_everyday = np.isin(own, codes[data]) & (column.kinds[claims.rows] != Kind.BLANK)
+        return bool((is_everyday & ((own != neighbour) | (len(own) == 1))).any())
+
+    def _by_marks(self) -> Ints:
+        """A suspect that is real data spoils the sums of the others, so ever fewer are tried together."""
+        if not (self.captions or self.worded.any()):
+            return _NO_ROWS
+        choices = (
+            self._called(self.captions) | self.worded,
+            self._called({row: each for row, each in self.captions.items() if each.meaning in (TOTAL, MEAN)}),
+            self._called({row: each for row, each in self.captions.items() if each.is_plain_total}),
+        )
+        for suspects in {(each & self.data).tobytes(): each & self.data for each in choices}.values():
+            if suspects.any() and len(proven := self._weigh_marked((suspects | self.found).nonzero()[0])):
+                return proven
+        return _NO_ROWS
+
+    def _called(self, captions: dict[int, Caption]) -> Mask:
+        rows = np.zeros_like(self.data)
+        rows[list(captions)] = True
+        return rows
+
+    def _weigh_marked(self, suspects: Ints) -> Ints:
+        """The suspects whose marks and values together are more than chance would give, each alone or all at once."""
+        data = self.data.copy()
+        data[suspects] = False
+        if np.count_nonzero(data) < 2:
+            return _NO_ROWS
+        captions = [self.captions.get(row) for row in suspects.tolist()]
+        chances = _chances_of_summing_up([Amounts(column.values, data) for column in self.columns], suspects, captions)
+        priors = np.array([self._prior(row) for row in suspects.tolist()])
+        matches, y = chances != NO_MATCH, self.columns[0].values
+        is_total = np.array([caption is not None and caption.meaning == TOTAL for caption in captions])
+        is_plain_total = np.array([caption is not None and caption.is_plain_total for caption in captions])
+        # A few among many are the luck of the draw, unless each is strong.
+        luck = np.where(_are_at_an_end(suspects, data), _AT_AN_END, len(suspects) if len(suspects) > 2 else 1)
+        proven = chances * priors * luck <= UNLIKELY
+        if _agree_together(chances[matches | self.data[suspects]], float(priors.max())):
+            proven |= matches | is_plain_total
+        elif is_total.sum() > 1 and _add_up_together(
+            y[suspects[is_total]], y[data], bool((matches & is_plain_total)[is_total].all())
+        ):
+            proven |= is_total
+        elif is_plain_total.sum() > 3 and _lie_within_their_blocks(y, suspects[is_plain_total], data):
+            proven |= is_plain_total
+        return suspects[proven & self.data[suspects]]
+
+    def _prior(self, row: int) -> float:
+        caption = self.captions.get(row)
+        if self.worded[row]:
+            return _CAPTION_AMONG_NUMBERS if caption else _WORD_AMONG_NUMBERS
+        if caption and caption.is_plain_total and self._times[self.texts[row]] == 1:
+            return _CALLED_TOTAL
+        return _EVERYDAY_WORD if caption and caption.is_everyday else _OTHER_MARK
+
+    def _by_name(self) -> list[int]:
+        """Some rows need no arithmetic: a Grand Total, the "North Total"s beside it, a Total that has no y.
+
+        And where most rows of one name add up, so do the rest, but for values that were withheld.
+        """
+        y, texts = self.columns[0], self.texts
+        left = [row for row in self.captions if self.data[row]]
+        totals = [row for row in left if _ends_with_total(texts[row])]
+        with_y = {texts[row] for row in totals if self.has_y[row]}
+        known = [row for row in totals if y.kinds[row] == Kind.BLANK and texts[row] not in with_y]
+        if grand := [row for row, caption in self.captions.items() if caption.is_grand]:
+            known += [row for row in grand if self.data[row]] or totals
+        times = Counter(texts[row] for row in self.captions if self.found[row])
+        return known + [row for row in left if times[texts[row]] > max(3, self._times[texts[row]] / 2)]
+
+
+def _ends_with_total(text: str) -> bool:
+    return any(caption and caption.is_plain_total for caption in (caption_of(text), caption_of(text.split()[-1])))
+
+
+def _are_at_an_end(rows: Ints, data: Mask) -> Mask:
+    return (rows < data.argmax()) | (rows >= len(data) - data[::-1].argmax())
+
+
+def _chances_of_summing_up(columns: list[Amounts], suspects: Ints, captions: list[Caption | None]) -> Floats:
+    """Each suspect against the rows up to the suspect before it, down to the one after it, above it, and all rows.
+
+    Those that match then stand aside, so that a total of subtotals reaches further.
+    """
+    count, chances = len(columns[0].values), np.full(len(suspects), NO_MATCH)
+    is_called = np.array([caption is not None for caption in captions])
+    may_be_sum = np.array([caption is None or caption.meaning == TOTAL for caption in captions])
+    for _ in range(_MOST_LEVELS):
+        unmatched = np.flatnonzero(chances == NO_MATCH)
+        rows, called = suspects[unmatched], is_called[unmatched]
+        above, below = np.append(0, rows)[:-1], np.append(rows, count)[1:]
+        top, bottom = np.zeros_like(rows), np.full_like(rows, count)
+        claims = Claims(np.tile(rows, (4, 1)), np.array([above, rows, top, top]), np.array([rows, below, rows, bottom]))
+        as_sums = np.where(
+            may_be_sum[unmatched], [c.chance_of_sum(claims, is_announced=True) for c in columns], NO_MATCH
+        )
+        either = np.minimum(as_sums, np.where(called, [column.chance_of_mean(claims) for column in columns], NO_MATCH))
+        has_sum = (as_sums[0] != NO_MATCH) | (called & (as_sums[1:] < 0.05).any(axis=0))
+        joint = _joint(either, np.array([column.values[claims.rows] for column in columns]), has_sum)
+        chances[unmatched] = joint.min(axis=0)
+        if not 0 < np.count_nonzero(chances[unmatched] != NO_MATCH) < len(rows):
+            break
+    for at, (row, caption) in enumerate(zip(suspects.tolist(), captions, strict=True)):
+        if caption and caption.meaning in STATISTICS and len(suspects) < _MOST_STATISTICS:
+            each = np.array([column.chance_of_statistic(row, STATISTICS[caption.meaning]) for column in columns])
+            chances[at] = _joint(each, np.array([column.values[row] for column in columns]), np.False_)
+    return chances
+
+
+def _joint(chances: Floats, values: Floats, has_sum: Mask | np.bool_) -> Floats:
+    """Over the columns. Unless one holds a sum, y must match, and a predictor that does not counts against it."""
+    is_contradicted = ((chances == NO_MATCH) & ~np.isnan(values)).any(axis=0) & ~has_sum
+    joint = np.minimum(_TRIES * chances, 1.0).prod(axis=0) * np.where(is_contradicted, _CONTRADICTED, 1.0)
+    return np.where(has_sum | (chances[0] != NO_MATCH), joint, NO_MATCH)
+
+
+def _agree_together(chances: Floats, prior: float) -> bool:
+    """Whether most of the suspects match, and more closely than any such share of them would by luck."""
+    matched = chances[chances != NO_MATCH]
+    count, hits = len(chances), len(matched)
+    ways = lgamma(count + 1) - lgamma(hits + 1) - lgamma(count - hits + 1)
+    ordinary = np.sort(matched)[hits // 10 :]  # among hundreds, a few match closely by luck
+    evidence = ways + np.log(np.minimum(_TRIES * ordinary, 1.0)).sum() + np.log(prior)
+    return bool(hits > 1 and 3 * hits > 2 * count and evidence <= np.log(UNLIKELY))
+
+
+def _add_up_together(totals: Floats, data: Floats, each_matches: bool) -> bool:
+    """As in a long list with all the rows for men, then those for women, then those for both."""
+    whole = abs(float(np.nansum(data)))
+    miss = abs(float(np.nansum(totals) - np.nansum(data)))
+    luck = 0.5 ** len(totals) if each_matches else 1.0
+    return miss <= ROUNDED * whole and (2 * miss + step_of(data)) * luck <= UNLIKELY * whole
+
+
+def _lie_within_their_blocks(y: Floats, totals: Ints, data: Mask) -> bool:
+    """As weighted means and medians do. By luck, a row lies within n others about n - 1 times in n + 1."""
+    blocks = [block[~np.isnan(block)] for block in np.split(np.where(data, y, np.nan), totals[:_MOST_BLOCKS])]
+    for side in (blocks[:-1], blocks[1:]):
+        pairs = [(value, block) for value, block in zip(y[totals], side, strict=False) if len(block) > 1]
+        chances = [(len(block) - 1) / (len(block) + 1) for value, block in pairs if block.min() <= value <= block.max()]
+        if len(chances) > 0.95 * len(pairs) and np.prod(chances) <= UNLIKELY:
+            return True
+    return False
