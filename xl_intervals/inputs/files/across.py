@@ -1,7 +1,4 @@
-"""Tables whose periods run across, with names down the side.
-
-Either each wanted row becomes a column, or all the rows are stacked into one, so that the side can name groups.
-"""
+"""Tables whose periods run across, with names down the side. Each row is then a series."""
 
 import re
 from collections.abc import Sequence
@@ -10,26 +7,24 @@ from typing import Any
 
 from xl_intervals.core.terms import MAX_TERMS
 from xl_intervals.errors import IntervalError
-from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.extract import Cells, Extract, FileColumn, Wanted
 from xl_intervals.inputs.files.header import (
     Header,
     Rows,
     did_you_mean,
+    first_name,
     is_empty,
-    letter_of,
     listed,
     named_header,
     unknown_column,
 )
-from xl_intervals.inputs.files.period_row import PeriodRow, find_periods, holds_periods
+from xl_intervals.inputs.files.period_row import PERIOD, PeriodRow, find_periods, holds_periods
+from xl_intervals.inputs.files.stacked import take_grid, take_stacked
 from xl_intervals.inputs.periods.names import is_period, names_periods
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name
-
-PERIOD = "Period"
 
 _SIDE_COLUMNS = 8
 _FOOTNOTES = re.compile(r"(?: ?(?:\(\d+\)|\[[^]]*\]|\*)|(?: |(?<=[a-z]{3}))\d\d?(?:,\d)*|[¹²³⁴⁵⁶⁷⁸⁹])+$")
@@ -39,10 +34,13 @@ def take_across(sheet: Cells, header: Header, wanted: Wanted) -> Extract | None:
     """None if the table runs down, or if its side lacks a wanted name."""
     if not wanted.names:
         return _take_rows(sheet, wanted) if _is_plainly_across(sheet.head, header.row) else None
-    if not header.missing:
+    if not header.missing and header.merit[2] > 1:
         return None
-    if periods := find_periods(sheet.head, 2):
-        return _take_stacked(sheet, periods, wanted) or _take_rows(sheet, wanted)
+    periods = find_periods(sheet.head, 2)
+    if periods and (extract := take_grid(sheet, periods, wanted)):
+        return extract
+    if periods and header.missing:
+        return take_stacked(sheet, periods, wanted) or _take_rows(sheet, wanted)
     side = {fold(cell_as_name(cell)) for row in sheet.head for cell in row[:_SIDE_COLUMNS]}
     return _take_rows(sheet, wanted) if side & set(map(fold, header.missing)) else None
 
@@ -51,12 +49,8 @@ def _is_plainly_across(head: Rows, header_row: int) -> bool:
     """With no name to go by, it takes a header of periods and a different word at the side of each row."""
     if header_row < 0 or not head or not holds_periods(head[header_row]):
         return False
-    sides = list(filter(None, map(_first_name, head[header_row + 1 :])))
+    sides = list(filter(None, map(first_name, head[header_row + 1 :])))
     return all(any(map(str.isalpha, name)) and not is_period(name) for name in sides) and len(set(sides)) == len(sides)
-
-
-def _first_name(row: Sequence[Any]) -> str:
-    return next(filter(None, map(cell_as_name, row)), "")
 
 
 def _take_rows(sheet: Cells, wanted: Wanted) -> Extract | None:
@@ -73,7 +67,7 @@ def _take_rows(sheet: Cells, wanted: Wanted) -> Extract | None:
         elif is_wanted and row not in islice(kept.values(), MAX_TERMS):  # a summary may repeat a row
             kept[at] = row
     for side in range(_SIDE_COLUMNS):
-        names = {at: _first_name(row[side : side + 1]) for at, row in kept.items()}
+        names = {at: first_name(row[side : side + 1]) for at, row in kept.items()}
         if any(names.values()) and (found := _rows_by_name(sheet, names, periods, wanted)) is not None:
             break
     else:
@@ -136,77 +130,14 @@ def _without_notes(name: str) -> str:
     return fold(_FOOTNOTES.sub("", name[:200]))
 
 
-def _take_stacked(sheet: Cells, periods: PeriodRow, wanted: Wanted) -> Extract | None:
-    """If the names are one for the values, and then the periods and columns at the side.
-
-    The cells go period by period, so that a row of totals closes each block as it does in a pivot table.
-    """
-    value_name, *others = wanted.names
-    start, heads = periods.start, named_header(periods.row, periods.cells, ())
-    side = {}
-    for name in others:
-        letters = [at for at in range(start) if letter_of(sheet.first_column + at) == name]
-        if found := [at for at in heads.positions(name) if at < start] or letters:
-            side[name] = found[0]
-    rest = [name for name in others if name not in side]
-    if not side or len(rest) != 1 or not periods.answers_to(rest[0]) or heads.positions(value_name):
-        return None
-    places = [at for at, cell in enumerate(periods.cells) if at not in periods.skipped and is_period(cell)]
-    series = _series(sheet, periods, places)
-    # A table of several measures names each at the side.
-    chosen = {at: row for at, row in series.items() if fold(value_name) in map(fold, map(cell_as_name, row[:start]))}
-    which = f'the rows of "{value_name}"' if chosen else f'every row, as "{value_name}"'
-    cells = [(row, at) for at in places for row in chosen or series]
-    columns = {value_name: [series[row][at] for row, at in cells]}
-    for name in others:  # a cell with no value is a gap in its series, and no scenario
-        columns[name] = [
-            None if is_empty(series[row][at]) else series[row][side[name]] if name in side else periods.cells[at]
-            for row, at in cells
-        ]
-    sentence = f"The periods run across, so the cells under them were read as one column: {which}."
-    return Extract(
-        sheet.source,
-        sheet.first_row + periods.row + 1,
-        {name: FileColumn(name, None, values) for name, values in columns.items()},
-        has_addresses=True,
-        captions=captions_by_row(*(columns[name] for name in side)),
-        across=True,
-        remarks=[Remark("Data across", sentence), *periods.remarks],
-        addresses=[(sheet.first_row + row, sheet.first_column + at) for row, at in cells],
-    )
-
-
-def _series(sheet: Cells, periods: PeriodRow, places: list[int]) -> dict[int, list[Any]]:
-    """The rows with a name and a number, down to the next table. A name that heads a block is filled down."""
-    found: dict[int, list[Any]] = {}
-    start, above = periods.start, [None] * periods.start
-    first_periods = [cell_as_name(periods.cells[place]) for place in places[:2]]
-    for at, cells in islice(enumerate(sheet.rows()), periods.row + 1, None):
-        row = [*cells, *[None] * (places[-1] + 1 - len(cells))]
-        values = [cell_as_name(row[place]) for place in places]
-        if values[:2] == first_periods:
-            break
-        if any(map(str.isdigit, "".join(values))) and _first_name(row[:start]):
-            named = next(column for column in range(start) if not is_empty(row[column]))
-            row[:named] = above[:named]
-            found[at], above = row, row[:start]
-        if len(found) * len(places) > MAX_ROWS:
-            raise IntervalError(
-                f"{sheet.source} has more than the limit of {MAX_ROWS:,} values. Keep fewer rows or periods."
-            )
-    if not found:
-        raise IntervalError(f"{sheet.source} has no data under its periods in row {periods.row + 1}. Add the rows.")
-    return found
-
-
 def unknown_name(sheet: Cells, header: Header) -> IntervalError:
     """Where periods run across, the names to offer are those at the side."""
     periods = find_periods(sheet.head, 2) if header.missing else None
     if not periods or not periods.start or (periods.row != header.row and not holds_periods(sheet.head[periods.row])):
         return unknown_column(header, sheet.source)
-    rows = [row for row in sheet.head[periods.row + 1 :] if _first_name(row[periods.start :])]
-    names = [name for row in rows if (name := _first_name(row[: periods.start]))]
-    side = _first_name(periods.cells[: periods.start]) or "A"
+    rows = [row for row in sheet.head[periods.row + 1 :] if first_name(row[periods.start :])]
+    names = [name for row in rows if (name := first_name(row[: periods.start]))]
+    side = first_name(periods.cells[: periods.start]) or "A"
     unknown = [
         name for name in header.missing if not (names_periods(name) or named_header(0, names, ()).positions(name))
     ]

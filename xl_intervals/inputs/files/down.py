@@ -1,7 +1,7 @@
 """The usual table, whose columns run down from a header. Only the wanted ones are kept, which saves memory."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 from xl_intervals.errors import IntervalError
@@ -94,14 +94,15 @@ def _fill(
     while count <= MAX_ROWS + _BLOCK_ROWS and (block := list(islice(body, _BLOCK_ROWS))):
         if not count:
             block[:3] = [() if _is_decoration(row, at) else row for at, row in enumerate(block[:3])]
-        columns = list(islice(zip_longest(*block), width))
-        columns += [(None,) * len(block)] * (width - len(columns))
+        if min(map(len, block)) < width:
+            block = [[*row, *[None] * (width - len(row))] for row in block]
+        columns = {at: [row[at] for row in block] for at in {*kept, *margin}}
         for at, cells in kept.items():
             cells.extend(columns[at])
-        captions |= captions_by_row(*columns[margin.start : margin.stop], first_row=count)
-        for at, cell in enumerate(columns[-1]) if not all(columns[-1]) else ():
-            if not cell and _is_title(block[at][margin.start : width]):
-                captions[count + at] = block[at][margin.start]
+        captions |= captions_by_row(*(columns[at] for at in margin), first_row=count)
+        for number, row in enumerate(block, count):
+            if not row[width - 1] and _is_title(row[margin.start : width]):
+                captions[number] = row[margin.start]
         filled = (at for at in range(len(block), 0, -1) if not all(map(is_empty, block[at - 1][margin.start : width])))
         last_filled = count + lowest if (lowest := next(filled, 0)) else last_filled
         count += len(block)
@@ -130,4 +131,4 @@ def _is_decoration(row: Sequence[Any], rows_above: int) -> bool:
 
 
 def _is_title(row: Sequence[Any]) -> bool:
-    return not any(row[1:]) and bool(row) and isinstance(row[0], str) and any(map(str.isalpha, row[0]))
+    return isinstance(row[0], str) and not any(row[1:]) and any(map(str.isalpha, row[0]))

@@ -64,6 +64,10 @@ def is_empty(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
+def first_name(row: Sequence[Any]) -> str:
+    return next(filter(None, map(cell_as_name, row)), "")
+
+
 def named_header(row: int, cells: Sequence[Any], wanted: Sequence[str]) -> Header:
     names = [cell_as_name(cell) for cell in cells]
     keys = {fold(name) for name in names if name}

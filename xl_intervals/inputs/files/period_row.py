@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.header import Rows, is_empty
@@ -12,6 +14,7 @@ from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.headers import cell_as_name
 from xl_intervals.inputs.text.months import names_like
 
+PERIOD = "Period"  # what their row is called if it has no name
 FEWEST_PERIODS = 4
 
 _MONTH_CODE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])")
@@ -20,14 +23,20 @@ _ROWS_SEARCHED = 30
 _CELLS_JUDGED = 60
 
 
-class PeriodRow(NamedTuple):
+@dataclass(frozen=True)
+class PeriodRow:
     row: int
     cells: Sequence[Any]  # each with its year, where that stands in a row above
     above: Sequence[Any]  # the row over them, which may say what they are
     skipped: Collection[int] = ()  # columns that hold something else, such as the whole year or the budget
     kind: str = ""  # such as "Actual", where the columns of other kinds are skipped
 
-    @property
+    @cached_property
+    def places(self) -> list[int]:
+        """The columns to read."""
+        return [at for at, cell in enumerate(self.cells) if at not in self.skipped and is_period(cell)]
+
+    @cached_property
     def start(self) -> int:
         return next(at for at, cell in enumerate(self.cells) if is_period(cell))
 
@@ -77,7 +86,7 @@ def _of_one_kind(periods: PeriodRow, under: Sequence[Any]) -> PeriodRow:
     if len({cells[at] for at in kinds}) == len(kinds):
         return periods  # one column for each period, perhaps with a flag under it
     kind = next((kind for kind in repeated if fold(kind).startswith("act")), repeated[0])
-    return periods._replace(cells=cells, skipped={at for at in kinds if kinds[at] != kind}, kind=kind)
+    return replace(periods, cells=cells, skipped={at for at in kinds if kinds[at] != kind}, kind=kind)
 
 
 def holds_periods(row: Sequence[Any], fewest: int = FEWEST_PERIODS) -> bool:

@@ -67,6 +67,11 @@ def is_year(cell: Any) -> bool:
     return isinstance(cell, (float, int)) and 1900 <= cell <= 2100 and cell == int(cell)
 
 
+def is_whole_year(text: str) -> bool:
+    """In any spelling, such as "FY24" or "2023/24"."""
+    return any(form.unit == "year" for form in forms_of(text))
+
+
 def is_year_or_date(cell: Any) -> bool:
     if not isinstance(cell, str):
         return is_year(cell) or isinstance(cell, dt.date)
@@ -78,7 +83,11 @@ def is_period(cell: Any) -> bool:
     """In any spelling."""
     if is_year_or_date(cell) or is_part_of_year(cell):
         return True
-    return isinstance(cell, str) and any(form.has_years for form in forms_of(cell[:100]))
+    return _is_wording(cell) and any(form.has_years for form in forms_of(cell[:100]))
+
+
+def _is_wording(cell: Any) -> bool:
+    return isinstance(cell, str) and not cell.replace(".", "").isdecimal()
 
 
 def is_part_of_year(cell: Any) -> bool:
@@ -93,7 +102,7 @@ def period_named(cell: Any) -> Named | None:
     """A year or a part of one. None for a date, and for a code such as 202401."""
     if is_year(cell):
         return Named("year", str(int(cell)), "", 1)
-    return _named_by(cell[:100]) if isinstance(cell, str) and not cell.replace(".", "").isdecimal() else None
+    return _named_by(cell[:100]) if _is_wording(cell) else None
 
 
 @lru_cache(maxsize=4096)

@@ -26,7 +26,7 @@ _WEEKDAY = (
 _BEFORE = rf"\s*(?:{OPENING_WORDS})?(?:{_WEEKDAY},? )?"
 _AFTER = rf"(?:,? \(?{_WEEKDAY}\)?)?(?:(?:[T:]|,? +| at ){_TIME})?\s*"
 _FORMS = [
-    re.compile(_BEFORE + date + _AFTER, re.IGNORECASE)
+    _BEFORE + date + _AFTER
     for date in (
         r"(?P<year>9999)(?P<mark>[-/.])(?P<month>99?)(?P=mark)(?P<day>99?)",
         r"(?P<year>9999)[.年년] ?(?P<month>99?)[.月월] ?(?P<day>99?)[.日일]?",
@@ -40,7 +40,7 @@ _FORMS = [
         rf"Q(?P<quarter>9)[-/ ]['’]?{_YEAR}",
         r"(?P<year>9999)[-/ ]?Q(?P<quarter>9)",
     )
-] + [re.compile(rf"\s*{_TIME}\s*", re.IGNORECASE)]
+] + [rf"\s*{_TIME}\s*"]
 _UNTIL = re.compile(r" ?[-–—/~] ?| (?:to|through|bis|au|al?|t/m) ")
 _DAY_WITH_NO_YEAR = re.compile(r"\s*(?:([^\W\d]{3,9}) 99?|99?\.? ?([^\W\d]{3,9})|99?[./]99?\.?|99?\.?)")
 
@@ -84,7 +84,7 @@ def _end_of_range(shape: str) -> DateShape | None:
 
 def _one_date(shape: str) -> DateShape | None:
     for form in _FORMS:
-        if match := form.fullmatch(shape):
+        if match := re.fullmatch(form, shape, re.IGNORECASE):
             parts = {name: text.lower() for name, text in match.groupdict().items() if text}
             if month_named(parts.get("name", "jan")):
                 fields = {name: range(*match.span(name)) for name, text in parts.items() if text[0] == "9"}
