@@ -49,6 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _tell(message: str) -> None:
+    message = re.sub(r'\b([Aa]dd|[Tt]ry) the options? (?=")', r"\1 --options ", message)
     print("xl-intervals:", re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", message), file=sys.stderr)
 
 
@@ -139,7 +140,7 @@ def _question(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def _predict(arguments: argparse.Namespace) -> None:
     from xl_intervals.inputs.files import load
-    from xl_intervals.study.analysis import ask, fit_study
+    from xl_intervals.study.analysis import analyse
     from xl_intervals.study.progress import Progress
     from xl_intervals.study.request import make_request
     from xl_intervals.study.source import extract_for
@@ -149,7 +150,7 @@ def _predict(arguments: argparse.Namespace) -> None:
     with Progress() as progress:
         extract = extract_for(request, partial(load, arguments.file, sheet=arguments.sheet, visible=arguments.visible))
         progress.begin("Fitting")
-        answers = ask(fit_study(request, extract, choose=not request.x), request, for_report=False)
+        answers = analyse(request, extract, for_report=False)
         remarks = predictions.remarks(answers)
     (predictions.write_table if sys.stdout.isatty() else predictions.write_csv)(answers, sys.stdout)
     sys.stdout.flush()

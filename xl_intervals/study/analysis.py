@@ -9,6 +9,7 @@ from xl_intervals.core.band import Band
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.extract import Extract
+from xl_intervals.inputs.timeline import RepeatedPeriod
 from xl_intervals.model.model import quietly
 from xl_intervals.study import future
 from xl_intervals.study.answers import Answers
@@ -17,15 +18,29 @@ from xl_intervals.study.choice import as_given, best_for
 from xl_intervals.study.examples import every_row, examples
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import Request
+from xl_intervals.study.roles import propose
 from xl_intervals.study.source import Source, source_of
 from xl_intervals.study.spans import live_rows, span_of
 from xl_intervals.study.targets import with_targets
 from xl_intervals.study.totals import by_size, figures_for, weights_of
 from xl_intervals.study.unreadable import unreadable_groups
 
+_BY_IN_A_FORMULA = 'put the column that names them in xs and add "by=" with its header'
 
-def analyse(request: Request, extract: Extract) -> Answers:
-    return ask(fit_study(request, extract), request)
+
+@quietly
+def analyse(request: Request, extract: Extract, for_report: bool = True) -> Answers:
+    """Given drivers, `predict` keeps to the model that is asked for, and a report changes to one that holds."""
+    choose = for_report or not request.x
+    try:
+        study = fit_study(request, extract, choose)
+    except RepeatedPeriod as error:  # the table may hold several series, one under the other
+        taken = [*request.columns, *request.optional_columns]
+        if request.x or request.by or not (labels := propose(extract, request.y, taken, request.options).by):
+            raise IntervalError(str(error).replace(_BY_IN_A_FORMULA, "name their column with --by")) from None
+        request = replace(request, by=tuple(labels))
+        study = fit_study(request, extract, choose)
+    return ask(study, request, for_report)
 
 
 @quietly

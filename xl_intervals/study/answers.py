@@ -16,7 +16,7 @@ from xl_intervals.study import future
 from xl_intervals.study.cases import Cases
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import Request
-from xl_intervals.study.spans import Span, live_rows, stopped_in
+from xl_intervals.study.spans import Span, live_rows, stopped_since
 from xl_intervals.study.totals import Figure, added_up, figures_for
 
 # Findings that are about the least squares fit, and so say nothing of an adaptive range.
@@ -86,13 +86,14 @@ class Answers:
     def results(self) -> Floats:
         """A row for each scenario, with the columns that `totals` numbers."""
         band, cases = self.band, self.cases
-        earlier = future.year_before(self.study, cases.x) if self.study.is_forecast else np.full(len(cases), np.nan)
+        earlier = np.full(len(cases), np.nan)
+        if self.study.is_forecast:
+            earlier = future.actuals_at(self.study, cases.x, future.year_before)
         return np.column_stack([band.fit, band.lower, band.upper, earlier, cases.targets, self.chances])
 
     def so_far(self, figure: Figure) -> Floats:
         """The actual part of a year's figure, as a row of results."""
-        assert self.span
-        return figure.results - added_up(self.results[self.span.rows_of(figure.groups)])
+        return figure.results - added_up(self.results[figure.rows])
 
     @cached_property
     def rows_by_group(self) -> dict[Group, Ints]:
@@ -138,7 +139,7 @@ class Answers:
         return [finding for finding in findings if finding.code not in others]
 
     @cached_property
-    def year_outlook(self) -> tuple[Span, Figure] | None:
+    def year_outlook(self) -> Figure | None:
         """The calendar year's total, to show beside a forecast of so many periods."""
         study, span = self.study, self.span
         if not (span and span.kind == "periods" and self.total) or study.other_drivers:
@@ -149,8 +150,18 @@ class Answers:
         if year.ahead == span.count and year.first > study.last_period:  # the forecast is that year
             return None
         cases = future.next_cases(study, year.ahead, catch_up=True)
-        whole = Span("year", live_rows(study, cases) | stopped_in(study, year), span.adds_up, year)
-        return whole, next(figures_for(study, cases, whole, self.coverage))
+        whole = Span("year", live_rows(study, cases) | stopped_since(study, year.previous_first), span.adds_up, year)
+        return next(figures_for(study, cases, whole, self.coverage))
+
+    @cached_property
+    def count_of_yes(self) -> Figure | None:
+        """How many of a list of open cases will be yes. Typed scenarios are alternatives, not such a list."""
+        study, table = self.study, self.study.table
+        is_list = not (self.are_examples or self.request.at or self.span) and len(self.cases) > 1
+        if not (study.is_yes_no and is_list and table.weights is None) or np.isnan(self.pi.fit).any():
+            return None
+        span = Span("scenarios", self.rows_by_group, adds_up=False)
+        return next(figures_for(study, self.cases, span, self.coverage))
 
     def is_wide(self, group: Group | None) -> bool:
         """Whether the leading figure, or that of a group, could be out by more than half of itself."""

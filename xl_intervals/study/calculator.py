@@ -8,6 +8,7 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.core.band import Band
 from xl_intervals.core.coverage import Coverage, multiplier
+from xl_intervals.core.methods.outcomes.links import RARE_SKEW
 from xl_intervals.core.restated import Restated
 from xl_intervals.core.scale import Scale
 from xl_intervals.core.special import ndtri, stdtr
@@ -33,6 +34,7 @@ class FitNumbers:
     basis: Restated
     sigma: float
     df: float
+    rare_side: int  # for a rare yes or no: 1 where the top of its CI is drawn in, -1 the bottom, and otherwise 0
     lowest: Floats
     highest: Floats
 
@@ -41,7 +43,7 @@ class FitNumbers:
         basis, size = self.basis, self.basis.design.size
         terms = np.column_stack([basis.coefficients, basis.factor])
         limits = np.column_stack([self.lowest, self.highest])
-        scalars = [basis.height, self.sigma, self.df if self.df < inf else 0]
+        scalars = [basis.height, self.sigma, self.df if self.df < inf else self.rare_side]  # a fit has one of the two
         return np.concatenate(
             [scalars, limits.ravel(), *basis.constants(), terms.ravel(), np.arange(size) < basis.rank]
         )
@@ -73,6 +75,7 @@ class Calculator:
         centre, spread = basis.height + z @ basis.coefficients, fit.sigma * np.sqrt(1 / weights + h)
         ci, pi, back = t * fit.sigma * np.sqrt(h), t * spread, self.scale.back
         score = (centre - self.scale.forward(self.targets)) / spread if self.has_pi else self.targets
+        below, above = (np.log1p(RARE_SKEW * ci) / RARE_SKEW if side == fit.rare_side else ci for side in (-1, 1))
         answered = complete & (off <= ROUNDING * np.square(z).sum(axis=1))
         outside = (x < fit.lowest) | (x > fit.highest)
         results = {
@@ -81,8 +84,8 @@ class Calculator:
             "fit": back(centre + (fit.sigma**2 / weights / 2 if self.gives_mean else 0.0)),
             "pi low": back(centre - pi),
             "pi high": back(centre + pi),
-            "ci low": back(centre - ci),
-            "ci high": back(centre + ci),
+            "ci low": back(centre - below),
+            "ci high": back(centre + above),
             "score": np.where(np.isfinite(score), score, np.nan),
             "chance": np.where(np.isfinite(score), stdtr(min(fit.df, 1e9), score), np.nan),
         }
@@ -181,7 +184,7 @@ def _numbers_of(answers: Answers, group: Group) -> FitNumbers:
     basis = Restated(linear.regression, design.with_factors(factors), x)
     is_number = np.array([not isinstance(factor, Label) for factor in factors])
     lowest, highest = np.where(is_number, x.min(axis=0), -1), np.where(is_number, x.max(axis=0), 1e9)
-    return FitNumbers(group.name, basis, linear.sigma, linear.df, lowest, highest)
+    return FitNumbers(group.name, basis, linear.sigma, linear.df, linear.rare_side, lowest, highest)
 
 
 def _padded(values: Floats) -> Floats:

@@ -39,8 +39,7 @@ class Hindsight:
 
 
 def make_up(answers: Answers, figure: Figure) -> MakeUp:
-    study, span = answers.study, answers.span
-    assert span
+    study, span = answers.study, figure.span
     sums, drivers = np.zeros(5), dict[str, float]()
     for group in (group for group in figure.groups if len(span.rows[group])):
         x = group.own_x(answers.cases.x[span.rows[group]])

@@ -135,7 +135,10 @@ class Study:
 
     @cached_property
     def backtests(self) -> "dict[Group, Accuracy]":
-        return {group: self.forecasts[group].statistics(level=self.request.level) for group in self.largest}
+        """Of the groups that the checks backtest too, so that all sheets speak of the same ones."""
+        live = [group for group in self.models if group not in self.ended]
+        groups = self.panel.backtested(live) if self.panel else live
+        return {group: self.forecasts[group].statistics(level=self.request.level) for group in groups}
 
     @cached_property
     def panel(self) -> "Panel | None":
@@ -172,6 +175,10 @@ class Study:
         if self.panel:
             return self.panel.series[group].periods, self.panel.series[group].y
         return self.clock.periods, self.forecasts[group].y
+
+    @cached_property
+    def first_period(self) -> float:
+        return min(self.history(group)[0][0] for group in self.models)
 
     @property
     def last_period(self) -> float:

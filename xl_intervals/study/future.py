@@ -1,5 +1,6 @@
 """The periods to forecast, the year that they belong to, and the same periods a year before."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.timeline import Timeline
+from xl_intervals.model.methods.groups import Group
 from xl_intervals.study.cases import Cases, cases_at, gathered
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import MAX_PERIODS, Request
@@ -27,13 +29,31 @@ class Year:
     ahead: int  # how many of its periods are still to come
 
 
-def actuals_at(study: Study, x: Floats, earlier_by: float = 0) -> Floats:
-    """The y of each scenario's group and period, or of so many periods before; NaN where the history lacks it."""
-    wanted, found = study.periods_at(x) - earlier_by, np.full(len(x), np.nan)
+def _actuals(study: Study, group: Group, wanted: Floats) -> Floats:
+    periods, y = study.history(group)
+    at = np.minimum(periods.searchsorted(wanted), len(y) - 1)
+    return np.where(periods[at] == wanted, y[at], np.nan)
+
+
+def year_before(study: Study, group: Group, periods: Floats) -> Floats:
+    """A group's y a year before these periods, or NaN. Its amount was 0 before it began and after it stopped."""
+    then, own = periods - periods_a_year(study), study.history(group)[0]
+    was_closed = (then < own[0]) | ((then > own[-1]) & (group in study.stopped))
+    was_zero = study.is_amount & was_closed & (then >= study.first_period) & (then <= study.last_period)
+    return np.where(was_zero, 0.0, _actuals(study, group, then))
+
+
+def periods_a_year(study: Study) -> float:
+    """Back to the same day of the week. NaN where the timeline has no years."""
+    cycles = {"year": 1.0} if study.clock.unit == "year" else study.clock.cycles
+    return float(np.round(cycles.get("year", np.nan) / cycles.get("week", 1)) * cycles.get("week", 1))
+
+
+def actuals_at(study: Study, x: Floats, of_group: Callable[[Study, Group, Floats], Floats] = _actuals) -> Floats:
+    """The y of each scenario's group and period, or NaN where the history lacks it."""
+    periods, found = study.periods_at(x), np.full(len(x), np.nan)
     for group, rows in study.rows_by_group(x).items():
-        periods, y = study.history(group)
-        at = np.minimum(periods.searchsorted(wanted[rows]), len(y) - 1)
-        found[rows] = np.where(periods[at] == wanted[rows], y[at], np.nan)
+        found[rows] = of_group(study, group, periods[rows])
     return found
 
 
@@ -109,15 +129,6 @@ def _matching_rows(study: Study, wanted: Floats, among: Floats) -> Ints:
 
     first = {key: row for row, key in reversed(list(enumerate(keys(among))))}
     return np.array([first.get(key, -1) for key in keys(wanted)], dtype=np.intp)
-
-
-def year_before(study: Study, x: Floats) -> Floats:
-    """Each scenario's y a year earlier, on the same day of the week; NaN where the history lacks it."""
-    cycles = {"year": 1.0} if study.clock.unit == "year" else study.clock.cycles
-    if "year" not in cycles:
-        return np.full(len(x), np.nan)
-    week = cycles.get("week", 1)
-    return actuals_at(study, x, round(cycles["year"] / week) * week)
 
 
 def _refuse_missing_drivers(study: Study, ahead: Cases, is_given: Mask) -> None:

@@ -67,13 +67,13 @@ def _sums_across(answers: Answers) -> list[Lines]:
 
 def _totals(answers: Answers) -> list[Lines]:
     """Each group's, then the subtotals and the grand total."""
-    span, totals = answers.span, []
-    assert span
+    totals = []
     for figure in sorted(answers.figures, key=lambda figure: (-len(figure.labels), figure.groups[0].codes)):
-        rows = span.rows_of(figure.groups)
-        if len(rows) > 1 or answers.request.question.total or span.year:
+        if len(figure.rows) > 1 or answers.request.question.total or figure.span.year:
             x, pi = _x_of_sums(answers, 1, figure.labels, figure.groups[0]), Band(*figure.results[:3, None])
-            totals.append(Lines(x, pi, _ci_of_sums(answers, [rows]), figure.target, figure.chance, is_total=True))
+            totals.append(
+                Lines(x, pi, _ci_of_sums(answers, [figure.rows]), figure.target, figure.chance, is_total=True)
+            )
     return totals
 
 

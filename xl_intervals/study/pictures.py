@@ -110,7 +110,7 @@ def fan_of(answers: Answers, groups: Sequence[Group]) -> Fan | None:
     rows = [np.array([own[period] for period in shared]) for own in row_of_period]
     distribution = across_groups(study, cases, rows)
     band, inner = (distribution.band(promise, answers.are_means) for promise in (answers.coverage, Coverage(0.5)))
-    earlier = future.year_before(study, cases.x)[np.array(rows)].sum(axis=0)
+    earlier = np.sum([future.year_before(study, group, np.array(shared)) for group in everyone], axis=0)
 
     known, y = map(np.concatenate, zip(*(study.history(group) for group in everyone), strict=True))
     past, places = np.unique(known, return_inverse=True)

@@ -57,7 +57,7 @@ def span_of(study: Study, request: Request, cases: Cases, year: future.Year | No
                 "The history starts after the year does, so the year has no total. Add the earlier rows."
             )
         rows = {group: own[periods[own] <= year.last] for group, own in rows.items()}
-        return Span("year", rows | stopped_in(study, year), adds_up, year)
+        return Span("year", rows | stopped_since(study, year.previous_first), adds_up, year)
     if request.periods or year:
         end = study.clock.periods_of(study.clock.following(year.ahead if year else request.periods or 1))[-1]
         rows = {group: own[(periods[own] > last) & (periods[own] <= end)] for group, own in rows.items()}
@@ -65,7 +65,8 @@ def span_of(study: Study, request: Request, cases: Cases, year: future.Year | No
     coming = study.clock.periods_of(study.clock.following(count))
     are_the_next_periods = all(np.array_equal(np.sort(periods[own]), coming) for own in rows.values())
     if are_the_next_periods and count > 1 and (wants_total or (study.is_amount and study.clock.unit != "year")):
-        return Span("periods", rows, adds_up)
+        stopped = stopped_since(study, coming[0] - future.periods_a_year(study)) if adds_up else {}
+        return Span("periods", rows | stopped, adds_up)
     if wants_total:
         return Span("scenarios", rows, adds_up)
     latest = {group: own[[np.nan_to_num(periods[own], nan=-np.inf).argmax()]] for group, own in rows.items()}
@@ -80,6 +81,6 @@ def live_rows(study: Study, cases: Cases) -> dict[Group, Ints]:
     }
 
 
-def stopped_in(study: Study, year: future.Year) -> dict[Group, Ints]:
-    """No rows for each group that has stopped, but whose actual values still count in this year or the last."""
-    return {group: np.arange(0) for group in study.stopped if study.history(group)[0][-1] >= year.previous_first}
+def stopped_since(study: Study, period: float) -> dict[Group, Ints]:
+    """No rows for each group that stopped in or after this period: it still counts in what a total is compared with."""
+    return {group: np.arange(0) for group in study.stopped if study.history(group)[0][-1] >= period}

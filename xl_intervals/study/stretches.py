@@ -19,11 +19,11 @@ class Stretch:
 
 def stretches_of(answers: Answers, total: Figure, most: int) -> list[Stretch]:
     """One group's total, split by the day, week, month, quarter or year: the finest that gives at most `most`."""
-    study, span, group = answers.study, answers.span, total.groups[0]
-    if span is None or span.kind not in ("periods", "year") or not np.isfinite(total.fit):
+    study, group = answers.study, total.groups[0]
+    if total.span.kind not in ("periods", "year") or not np.isfinite(total.fit):
         return []
     periods = study.periods_at(answers.cases.x)
-    rows = span.rows[group][np.argsort(periods[span.rows[group]])]
+    rows = total.rows[np.argsort(periods[total.rows])]
     if len(rows) <= most or (dates := study.clock.dates(periods[rows])) is None:
         return []
     days, months = (dates.astype(f"datetime64[{unit}]").astype(np.int64) for unit in "DM")

@@ -27,8 +27,10 @@ FIT, LOWER, UPPER, EARLIER, TARGET, CHANCE = range(6)
 class Figure:
     """The answer for one group, a subtotal or the grand total, over a span. NaN marks what is unknown."""
 
+    span: Span
     labels: tuple[str, ...]  # empty for the grand total; only the first label for a subtotal
     groups: Sequence[Group]
+    symbol: str  # that of y, except that a sum of yes or no is a count and no percentage
     to_come: Distribution  # of the part that is not known yet
     fit: float
     lower: float
@@ -38,6 +40,11 @@ class Figure:
     is_incomplete: bool = False  # a group that belongs to this sum has no answer
     target: float = nan
     chance: float = nan
+
+    @property
+    def rows(self) -> Ints:
+        """The cases that it is about."""
+        return self.span.rows_of(self.groups)
 
     @property
     def margin(self) -> float:
@@ -93,7 +100,8 @@ def figures_for(study: Study, cases: Cases, span: Span, coverage: Coverage) -> I
         fit, lower, upper = (float(values[0]) + done for values in (band.fit, band.lower, band.upper))
         before = sum(last_year.get(group, nan) for group in groups)
         is_incomplete = any(failed[: len(labels)] == labels for failed in study.failures)
-        yield Figure(labels, groups, distribution, fit, lower, upper, done, before, is_incomplete)
+        symbol = "" if study.is_yes_no and (span.is_sum or len(groups) > 1) else study.symbol
+        yield Figure(span, labels, groups, symbol, distribution, fit, lower, upper, done, before, is_incomplete)
 
 
 def by_size(figures: list[Figure]) -> list[Figure]:
@@ -139,8 +147,9 @@ def _actuals(study: Study, cases: Cases, span: Span) -> tuple[dict[Group, float]
     if not study.is_forecast:
         return {}, {}
     if (year := span.year) is None:
-        before = year_before(study, cases.x)
-        return {}, {group: float(before[rows].sum()) for group, rows in span.rows.items()}
+        periods, first_rows = study.periods_at(cases.x), next(iter(span.rows.values()))
+        asked = {group: periods[rows if len(rows) else first_rows] for group, rows in span.rows.items()}
+        return {}, {group: float(year_before(study, group, own).sum()) for group, own in asked.items()}
 
     def total(group: Group, start: float, stop: float) -> float:
         periods, y = study.history(group)

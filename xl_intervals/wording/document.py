@@ -21,6 +21,9 @@ class Paragraph:
     text: str
     role: TextRole = "text"
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", self.text.replace("?.", "?"))  # a sentence may end in a name such as "Paid?"
+
 
 class Formatted(float):
     """A number that brings its own format to a column of unlike ones."""

@@ -273,9 +273,9 @@ def test_the_checks_give_one_rate_for_the_range_that_is_shown(out):
     band = xi.fit(data.Cost, data.Size, options="log y; log x").unusual(0.6)
     held = int(((band.lower <= data.Cost) & (data.Cost <= band.upper)).sum())
     assert f"60% range held {held} of 40" in str(sheets["Checks"])
-    assert f"{held / 40:.0%} of the rows lie in their P20 to P80 range" in prose(sheets["Summary"])
+    assert f"P20 to P80 range held for {held / 40:.0%} of the rows" in prose(sheets["Summary"])
     with zipfile.ZipFile(out) as package:
-        assert any(f"{held / 40:.0%} of the rows lie in".encode() in package.read(name) for name in package.namelist())
+        assert any(f"held for {held / 40:.0%} of the".encode() in package.read(name) for name in package.namelist())
 
 
 def test_a_groups_page_has_the_warning_that_the_summary_gives_of_it(out):
@@ -315,3 +315,33 @@ def test_the_parts_of_a_forecast_add_up_to_it():
     answers = analyse(make_request("Sales", ["Month"], forecast=9, by=["Region", "Product"]), load(shops()))
     parts = make_up(answers, answers.total)
     assert parts.level + parts.trend + parts.fading + parts.season + parts.holidays == pytest.approx(answers.total.fit)
+
+
+def test_a_year_earlier_counts_a_shop_that_has_closed_and_one_that_was_not_open_yet(out):
+    data = shops().assign(Shop=lambda data: data.Region + data.Product)
+    data = data[~((data.Shop == "NorthTea") & (data.Month > "2021-06-01"))]
+    data = data[~((data.Shop == "SouthJam") & (data.Month < "2021-09-01"))]
+    sheets = saved_values(xi.report(data, "Sales", "Month", out, by="Shop", forecast=3))
+    earlier = {row["Shop"]: row["A year earlier"] for row in table(sheets["Summary"], "Shop")}
+    then = data[data.Month.between("2021-05-01", "2021-07-01")]
+    assert earlier == pytest.approx({"Total": then.Sales.sum(), "SouthJam": 0, **then.groupby("Shop").Sales.sum()})
+    assert "NorthTea has no recent data, and no forecast." in prose(sheets["Summary"])
+
+
+def test_a_forecast_of_series_that_stand_under_each_other_finds_their_columns(out):
+    found = saved_values(xi.report(shops(), "Sales", out=out, forecast=2))
+    named = saved_values(xi.report(shops(), "Sales", out=out, forecast=2, by=["Region", "Product"]))
+    assert found["Groups"] == named["Groups"]
+    with pytest.raises(xi.IntervalError, match="name their column with --by"):
+        xi.report(shops(), "Sales", "Month", out, forecast=2)
+
+
+def test_open_cases_lead_with_how_many_will_be_yes(out):
+    rng = np.random.default_rng(2)
+    data = pd.DataFrame({"Meetings": rng.integers(1, 8, 230)})
+    data["Stage"] = np.where(rng.random(230) < data.Meetings / 9, "Won", "Lost")
+    data.loc[200:, "Stage"] = None
+    total = xi.fit(data.Stage[:200], data.Meetings[:200]).pi(data.Meetings[200:], total=True)
+    text = prose(saved_values(xi.report(data, "Stage", out=out))["Summary"])
+    assert "Among the 30 scenarios, expect about" in text
+    assert f"between {total.lower[0]:.0f} and {total.upper[0]:.0f}." in text

@@ -84,7 +84,9 @@ def test_rows_left_out_are_listed_with_their_reasons(tmp_path, out):
         (55, "Left out, as it is a total or an average of other rows"),
         (56, "A scenario"),
     ]
-    assert_allclose(bands(table(sheets["Scenarios"], "Spend")), ANSWERS["line"]["new"][:1], rtol=1e-9)
+    scenarios = table(sheets["Scenarios"], "Source row")
+    assert [row["Source row"] for row in scenarios] == ["56"]
+    assert_allclose(bands(scenarios), ANSWERS["line"]["new"][:1], rtol=1e-9)
 
 
 def test_a_forecast_with_drivers_takes_them_from_the_rows_with_no_y(out):

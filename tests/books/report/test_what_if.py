@@ -12,7 +12,17 @@ from numpy.testing import assert_allclose
 
 import xl_intervals as xi
 from tests.support.calc import Calc
-from tests.support.reports import ANSWERS, CASES, SAMPLE, funnel, question, report_as_given, wandering_months, wedge
+from tests.support.reports import (
+    ANSWERS,
+    CASES,
+    SAMPLE,
+    funnel,
+    question,
+    report_as_given,
+    saved_values,
+    wandering_months,
+    wedge,
+)
 
 OTHERS = {
     "groups": (SAMPLE, "Sales", {"x": ["Spend", "Weight"], "by": "Region", "options": "category=Weight"}),
@@ -116,6 +126,18 @@ def test_the_reader_picks_a_group(calc, tmp_path):
             assert_allclose([row[:5] for row in type_in(book, [[1234.5], [4500]])], expected["new"], rtol=1e-9)
         book.set("Group", "Nowhere")
         assert type_in(book, [[1234.5]]) == [[""] * 5 + ["An input is missing or not valid"]]
+
+
+@pytest.mark.parametrize("rare", [1, 0])
+def test_a_rare_outcome_has_the_models_own_bounds(calc, tmp_path, rare):
+    data = pd.DataFrame({"x": np.arange(80.0), "Won": np.where(np.isin(np.arange(80), [20, 45, 70]), rare, 1 - rare)})
+    ci = xi.fit(data.Won, data.x, yes_no=True).ci([10])
+    path = xi.report(data, "Won", "x", tmp_path / "out.xlsx", at=10)
+    with calc.open(path) as book:
+        book.recalculate()
+        for rows in (book.read("What if!A1:B20"), saved_values(path)["What if"]):
+            cells = {row[0]: row[1] for row in rows}
+            assert_allclose([cells["Low"], cells["High"]], [ci.lower[0], ci.upper[0]], rtol=1e-7)
 
 
 def test_a_tenth_degree_on_skewed_timestamps_keeps_nine_digits(calc, tmp_path):

@@ -13,7 +13,7 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.files import load, path_of
 from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.files.selection import column_names, read_selection
-from xl_intervals.study.analysis import ask, fit_study
+from xl_intervals.study.analysis import analyse
 from xl_intervals.study.earlier import track_record
 from xl_intervals.study.progress import Progress
 from xl_intervals.study.request import make_request
@@ -119,7 +119,7 @@ def _write(
     with Progress() as progress:
         extract = extract_for(request, partial(read, visible=visible))
         progress.begin("Fitting")
-        answers = ask(fit_study(request, extract), request)
+        answers = analyse(request, extract)
         record = (
             track_record(answers.study, earlier.claims, earlier.made, earlier.question["level"]) if earlier else None
         )

@@ -116,7 +116,7 @@ class Page:
             self.sheet.print_area(0, 0, self.row + most, len(self.widths) - 1)
             printed = f"The first {most} of {count:,} rows. Clear the print area to print all."
             self.sheet.set_footer(f"&L&9&A&C&9{printed}&R&9Page &P of &N")
-        self.header(columns, spare=12, valign="top")  # room for the filter's buttons
+        self.header(columns, spare=12, valign="top", indent=1)  # room for the filter's buttons
         self._colour_statuses(listing)
         totals = (self.row + at for at in listing.totals)
         self.styles.embolden(self.sheet, [xl_range(row, 0, row, len(columns) - 1) for row in totals])

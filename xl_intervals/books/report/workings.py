@@ -4,7 +4,6 @@ All scenarios have the same formulas. Each is written once, with @ for the lette
 """
 
 from collections.abc import Sequence
-from math import inf
 from typing import Any
 
 from xlsxwriter.utility import xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
@@ -12,6 +11,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
 from xl_intervals.books.report.page import Page
 from xl_intervals.books.report.streamed import cell_text
 from xl_intervals.books.style import Format, Styles, Worksheet
+from xl_intervals.core.methods.outcomes.links import RARE_SKEW
 from xl_intervals.study.calculator import ROUNDING, SCENARIOS, Calculator
 from xl_intervals.wording.document import ListColumn
 from xl_intervals.wording.report.what_if import CalculatorWords, InputRow
@@ -59,9 +59,11 @@ class Workings:
         page.say("The formulas behind What if. Nothing here needs changing.", "subtitle")
         page.heading("The fit")
         has_group = self._choose_group() if self._words.by else "TRUE"
-        height, sigma, df = map(self._scalar, ("Height", "Residual standard error, s", "Degrees of freedom"))
+        height, sigma = map(self._scalar, ("Height", "Residual standard error, s"))
+        df = self._scalar("Degrees of freedom") if calculator.has_pi else ""
+        rare_side = "" if calculator.has_pi else self._scalar("Rare outcome: 1 for yes, -1 for no")
         tails = "2*(1-Level)" if calculator.coverage.one_sided else "(1-Level)"
-        quantile = f"TINV({tails},{df})" if self._fit.df < inf else f"NORMSINV(1-{tails}/2)"
+        quantile = f"TINV({tails},{df})" if df else f"NORMSINV(1-{tails}/2)"
         quantile = f'IF(ISNUMBER(Level),IF(AND(Level>=0.5,Level<1),{quantile},""),"")'
         t = self._scalar("Multiplier, t", quantile, saved["t"][0])
 
@@ -102,16 +104,12 @@ class Workings:
         is_determined = f"SUMPRODUCT(1-{determined},{squares})<={ROUNDING:G}*SUMSQ({_run(terms)})"
         self._step("answered", "The data determine it", f"IF({is_determined},{complete},0)")
         self._step("inputs outside", "Inputs outside the data", f"SUM({_run(outside)})")
-        self._results(f"{height}+SUMPRODUCT({_run(terms)},{_run_beside(terms, 0)})", t, sigma, df)
+        self._results(f"{height}+SUMPRODUCT({_run(terms)},{_run_beside(terms, 0)})", t, sigma, df, rare_side)
         page.sheet.print_area(0, 0, min(page.row, 70), SCENARIOS)
 
-    def _results(self, fit: str, t: str, sigma: str, df: str) -> None:
-        calculator, back, h, weight = (
-            self._calculator,
-            self._calculator.scale.back_formula,
-            self.cells["h"],
-            self.cells["weight"],
-        )
+    def _results(self, fit: str, t: str, sigma: str, df: str, rare_side: str) -> None:
+        calculator, back = self._calculator, self._calculator.scale.back_formula
+        h, weight = self.cells["h"], self.cells["weight"]
 
         def result(key: str, label: str, formula: str) -> str:
             return self._step(key, label, f'IF({self.cells["answered"]}=1,{formula},"")')
@@ -119,8 +117,12 @@ class Workings:
         centre = result("centre", "Fit, on the model's scale", fit)
         spread = result("spread", "Spread of a new value, s·√(1/weight + h)", f"{sigma}*SQRT(1/{weight}+{h})")
         result("fit", "Expected", back(f"{centre}+{sigma}^2/{weight}/2" if calculator.gives_mean else centre))
-        result("ci low", "CI low, fit - t·s·√h", back(f"{centre}-{t}*{sigma}*SQRT({h})"))
-        result("ci high", "CI high", back(f"{centre}+{t}*{sigma}*SQRT({h})"))
+        below = above = f"{t}*{sigma}*SQRT({h})"
+        if rare_side:
+            drawn_in = f"LN(1+{RARE_SKEW}*{above})/{RARE_SKEW}"
+            below, above = (f"IF({rare_side}={side},{drawn_in},{above})" for side in (-1, 1))
+        result("ci low", "CI low, fit - t·s·√h", back(f"{centre}-{below}"))
+        result("ci high", "CI high", back(f"{centre}+{above}"))
         if calculator.has_pi:
             result("pi low", "PI low, fit - t·spread", back(f"{centre}-{t}*{spread}"))
             result("pi high", "PI high", back(f"{centre}+{t}*{spread}"))

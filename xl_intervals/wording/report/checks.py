@@ -34,13 +34,21 @@ def verdict(answers: Answers, group: Group | None = None) -> Content:
     others = [finding for finding in findings if not _is_serious(finding)]
     notes = [each for each in others if each.status == "Note" and each.code in _WORTH_A_PAGE and not is_of_many]
     table = group.table if group else study.table
-    lines = [f"{each.status}: {evidence_of(each, table, 60)}" for each in (*warnings, *notes)[:_MOST_ON_A_PAGE]]
-    backtest = backtest_sentence(study, [group] if group else study.largest)
+    # One group's many warnings must not crowd out the others'.
+    worst = [
+        each
+        for at, each in enumerate(warnings)
+        if not each.group or all(each.group is not other.group for other in warnings[:at])
+    ]
+    lines = [f"{each.status}: {evidence_of(each, table, 60)}" for each in (*worst, *notes)[:_MOST_ON_A_PAGE]]
+    backtest = backtest_sentence(study, group)
     tests = [each for each in others if each.code in (_OF_SUMS if is_of_many else () if backtest else _BACKTESTS)]
     tests.sort(key=lambda finding: finding.code in _OF_SUMS[:2])  # the test of the total matters most
     is_by_rows = group is None and not study.is_forecast and all(each.code == "backtest" for each in tests)
     if is_by_rows and (tests or is_of_many) and (held := plots.share_held(answers)):
-        promised = f", where {percent(2 * answers.request.level - 1)} should" if answers.coverage.one_sided else ""
+        promised = (
+            f". It should hold for {percent(2 * answers.request.level - 1)}" if answers.coverage.one_sided else ""
+        )
         lines.append(f"{held}{promised}.")
     else:
         lines += [backtest, *(evidence_of(finding, table) for finding in tests[-1:])]
@@ -51,7 +59,7 @@ def verdict(answers: Answers, group: Group | None = None) -> Content:
         label = f"With care: the {whole} leaves out {counted(len(study.failures), 'group')}."
     elif warned and all(finding.group for finding in warnings):
         word = "Mostly" if warned <= len(study.models) / 4 else "With care"
-        label = f"{word}: the checks warn of {warned:,} of the {len(study.models):,} groups."
+        label = f"{word}: the checks gave a warning for {warned:,} of the {len(study.all_groups):,} groups."
     elif warnings:
         label = f"With care: the checks gave {counted(len(warnings), 'warning')}."
     elif any(finding.code in ("no_backtest", "no_sum_backtest") for finding in findings):
@@ -59,7 +67,7 @@ def verdict(answers: Answers, group: Group | None = None) -> Content:
     else:
         label = "Yes: the checks found nothing serious."
         label += " But the range is wide, so plan on it and not on one figure." if answers.is_wide(group) else ""
-    more = " The Checks sheet has them all." if len(warnings) > _MOST_ON_A_PAGE else ""
+    more = " The Checks sheet has every warning." if len(warnings) > min(len(worst), _MOST_ON_A_PAGE) else ""
     return [heading("Can this be trusted?"), Paragraph(label + more, "label"), *lines]
 
 
@@ -105,7 +113,7 @@ def _set_aside(answers: Answers) -> Content:
     ]
     if not reasons:
         reasons = ["It passes its checks, but the model in this report is simpler or predicts new rows better."]
-    lines = ["A plain straight line in each driver, with one even range, was tried first.", *reasons]
+    lines = ["The textbook model, a straight line with the same spread everywhere, was tried first.", *reasons]
     for row in np.flatnonzero(np.isfinite(answers.pi.fit))[:1].tolist():
         band = range_set_aside(study, answers.cases.x[row], answers.coverage)
         if band and np.isfinite(band.fit[0]):

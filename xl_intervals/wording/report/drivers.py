@@ -100,7 +100,7 @@ def accuracy(study: Study) -> str:
         text = f"Over all {len(study.table.y):,} rows, {the_outcome(study)} is {amount(rate, '%', rate / 5)}."
         if fifths := rows.outer_fifths():
             low, high = fifths
-            text += f" In the fifth that the model rates highest it was {high:.0%}, and in the lowest fifth {low:.0%}."
+            text += f" It was {high:.0%} in the fifth that the model rates highest, and {low:.0%} in the lowest."
         return text
     if not (miss := rows.median_miss()) > 0:
         return "" if np.isnan(miss) else "Half or more of the rows lie exactly on the fit."
@@ -119,9 +119,9 @@ def without_effect(study: Study) -> str:
     if not study.effects or len(idle) + len(study.clear_effects) == 1:
         return ""
     linked, others = ([brief(name, 30) for name in idle if idle[name] == is_linked] for is_linked in (True, False))
-    lines = [f"No clear effect once the others are counted: {joined(others, 10)}."] if others else []
+    lines = [f"No clear effect once the other drivers are counted: {joined(others, 10)}."] if others else []
     if linked:
-        lines.append(f"Linked to {y_name(study)}, but with nothing clear to add to the others: {joined(linked, 8)}.")
+        lines.append(f"Linked to {y_name(study)}, but adding nothing clear to the other drivers: {joined(linked, 8)}.")
     return " ".join(lines)
 
 
@@ -158,8 +158,8 @@ def effect_table(study: Study, effects: list[Driver]) -> Content:
     if np.isfinite(lower).any():
         columns += [ListColumn(f"Low ({level})", lower, digits), ListColumn(f"High ({level})", upper, digits)]
     remark = (
-        "Numbers go from a low to a high value (the 10th to the 90th percentile), and labels from the one with the "
-        "lowest result to the one with the highest. The other drivers stay at typical values."
+        "Each number goes from low to high (its 10th to its 90th percentile), and each category from its label with "
+        "the lowest result to that with the highest. The other drivers stay at typical values."
     )
     if any(driver in study.clear_effects and driver.lower < 0 < driver.upper for driver in effects):
         remark += " Where a range spans zero, the driver matters in the data, but this one change is unsure."

@@ -1,7 +1,5 @@
 """What a forecast is made of, and how it did on the past."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from xl_intervals.model.methods.groups import Group
@@ -16,11 +14,12 @@ from xl_intervals.wording.report.names import span_name
 
 
 def contributions(answers: Answers) -> Content:
-    study, span = answers.study, answers.span
-    figure = answers.total or (answers.figures[0] if span and not study.table.groups else None)
-    if not (study.is_forecast and span and figure and span.kind != "scenarios" and np.isfinite(figure.fit)):
+    study, figure = answers.study, answers.total
+    if not study.table.groups and answers.figures:
+        figure = answers.figures[0]
+    if not (study.is_forecast and figure and figure.span.kind != "scenarios" and np.isfinite(figure.fit)):
         return []
-    parts = make_up(answers, figure)
+    parts, span = make_up(answers, figure), figure.span
 
     def said(value: float) -> str:
         return difference(study, abs(value), figure.margin)
@@ -29,7 +28,7 @@ def contributions(answers: Answers) -> Content:
     if abs(parts.fading) < figure.margin / 10:
         named["the trend"] += parts.fading
     else:
-        named[f"a passing {'strong' if parts.fading > 0 else 'weak'} spell"] = parts.fading
+        named[f"a recent {'strong' if parts.fading > 0 else 'weak'} spell, as it fades,"] = parts.fading
     named |= {brief(name, 30): value for name, value in parts.drivers.items()}
     felt = {name: value for name, value in named.items() if abs(value) >= figure.margin / 50}
     moves = [f"{name} {'adds' if value > 0 else 'takes off'} {said(value)}" for name, value in felt.items()]
@@ -42,19 +41,24 @@ def contributions(answers: Answers) -> Content:
     return [heading("What makes up the forecast"), Paragraph(text)]
 
 
-def backtest_sentence(study: Study, groups: Sequence[Group]) -> str:
-    if not study.is_forecast or not (found := hindsight(study, groups)):
+def backtest_sentence(study: Study, group: Group | None) -> str:
+    if not study.is_forecast or not (found := hindsight(study, [group] if group else list(study.backtests))):
         return ""
     if np.isfinite(found.share + found.rival_share) and study.symbol != "%":
         ours, theirs = f"{change(found.share)} on average (MAPE)", change(found.rival_share)
     else:
         ours, theirs = (difference(study, miss, miss) for miss in (found.miss, found.rival_miss))
         ours += " on average (MAE)"
-    subject = "a single group's forecast" if len(groups) > 1 else "this forecast"
-    if 1 < len(groups) < len(study.models):
-        subject = f"the forecast for one of the {len(groups)} largest groups"
+    subject = "this forecast"
+    if study.table.groups and not group:
+        are_all = len(study.backtests) + len(study.ended) == len(study.models)
+        subject = (
+            "a group's own forecast"
+            if are_all
+            else f"the forecast for each of the {len(study.backtests)} largest groups"
+        )
     held = f" Its {percent(study.request.level)} range held {found.held:.0%} of the time." if found.held >= 0 else ""
     return (
-        f"Tried on the past, up to {counted(found.horizon, study.clock.unit)} ahead, {subject} missed by {ours}, "
+        f"Tested on past data, up to {counted(found.horizon, study.clock.unit)} ahead, {subject} missed by {ours}, "
         f'where "{found.rival_name}" missed by {theirs}.{held}'
     )

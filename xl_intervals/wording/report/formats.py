@@ -10,7 +10,6 @@ from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.band import Band
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
-from xl_intervals.study.totals import Figure
 from xl_intervals.wording.amounts import amount, amount_format, change
 from xl_intervals.wording.document import ListColumn
 from xl_intervals.wording.numbers import (
@@ -99,13 +98,6 @@ def as_given(cell: Any) -> str | float | None:
         return None
     is_number = isinstance(cell, int | float) and not isinstance(cell, bool) and abs(cell) < 1e300
     return float(cell) if is_number else str(cell)
-
-
-def figure_symbol(answers: Answers, figure: Figure) -> str:
-    """The outcome's, except that a sum of yes or no is a count and no percentage."""
-    span, study = answers.span, answers.study
-    is_sum = span is not None and (span.is_sum or len(figure.groups) > 1)
-    return "" if study.is_yes_no and is_sum else study.symbol
 
 
 def difference(study: Study, value: float, margin: float) -> str:

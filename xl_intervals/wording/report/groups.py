@@ -4,7 +4,6 @@ import numpy as np
 
 from xl_intervals.core.band import Band
 from xl_intervals.study.answers import Answers
-from xl_intervals.study.spans import Span
 from xl_intervals.study.totals import Figure, added_up
 from xl_intervals.wording.document import Content, ListColumn, Listing, Paragraph, Section, heading, note
 from xl_intervals.wording.numbers import brief, counted
@@ -12,7 +11,7 @@ from xl_intervals.wording.report import plots
 from xl_intervals.wording.report.checks import topics_warned, verdict
 from xl_intervals.wording.report.drivers import accuracy
 from xl_intervals.wording.report.forecast import contributions
-from xl_intervals.wording.report.formats import figure_symbol, result_columns
+from xl_intervals.wording.report.formats import result_columns
 from xl_intervals.wording.report.headline import of_figure
 from xl_intervals.wording.report.names import by_name, case_in_full, figure_name, outcome, span_name, x_name
 from xl_intervals.wording.report.scenarios import MOST_ON_A_PAGE, meanings, scenario_table
@@ -36,9 +35,9 @@ def comparison(answers: Answers) -> Content:
         names.append(f"{len(rest):,} others")
         results.append(added_up(np.array([figure.results for figure in rest])))
     title = by_name(study, depth)
-    symbol = figure_symbol(answers, figures[0])
+    symbol = figures[0].symbol
     columns = [ListColumn(title, names, widest=200), *result_columns(answers, np.array(results), symbol)]
-    outside = [len(each.groups) == 1 and answers.is_outside[span.rows[each.groups[0]]].any() for each in figures]
+    outside = [len(each.groups) == 1 and answers.is_outside[each.rows].any() for each in figures]
     if any(outside):
         notes = ["Outside its data" if is_outside else "" for is_outside in outside]
         columns.append(ListColumn("Note", notes + [""] * (len(names) - len(notes))))
@@ -57,13 +56,18 @@ def comparison(answers: Answers) -> Content:
 
 
 def _on_groups_left_out(answers: Answers) -> str:
-    study, left_out = answers.study, groups_left_out(answers)
-    if not left_out:
-        return ""
-    line = f"There is no {'forecast' if study.is_forecast else 'figure'} for {names_of_groups(left_out)}."
-    if study.failures and answers.total and answers.request.target is not None:
-        line = f"{line[:-1]}, so the total is not set against the target."
-    return f"{line} The Groups sheet says why."
+    study, stopped = answers.study, [group.labels for group in answers.study.stopped]
+    lines = (
+        [f"{names_of_groups(stopped)} {'have' if stopped[1:] else 'has'} no recent data, and no forecast."]
+        if stopped
+        else []
+    )
+    if others := [labels for labels in groups_left_out(answers) if labels not in stopped]:
+        has_lost_target = study.failures and answers.total and answers.request.target is not None
+        so = ", so the total is not set against the target" if has_lost_target else ""
+        lines.append(f"There is no {'forecast' if study.is_forecast else 'figure'} for {names_of_groups(others)}{so}.")
+        lines.append("The Groups sheet says why.")
+    return " ".join(lines)
 
 
 def _within_groups(answers: Answers) -> list[str]:
@@ -85,9 +89,9 @@ def groups_sheet(answers: Answers) -> Section | None:
         for at, column in enumerate(study.table.groups)
     ]
     results = np.vstack([*(figure.results for figure in figures), np.full((len(labels) - len(figures), 6), np.nan)])
-    columns += result_columns(answers, results, figure_symbol(answers, figures[0]) if figures else study.symbol)
+    columns += result_columns(answers, results, figures[0].symbol if figures else study.symbol)
     sums = [at for at, figure in enumerate(figures) if len(figure.labels) < len(study.table.groups)]
-    said = {group.labels: f"Warning: {topics}" for group, topics in topics_warned(answers).items()}
+    said = {group.labels: f"Warning, see Checks: {topics}" for group, topics in topics_warned(answers).items()}
     for figure in (figure for figure in figures if figure.is_incomplete):
         lacking = [own for own in study.failures if own[: len(figure.labels)] == figure.labels]
         said[figure.labels] = f"Without {names_of_groups(lacking)}"
@@ -101,14 +105,14 @@ def groups_sheet(answers: Answers) -> Section | None:
 
 
 def group_pages(answers: Answers) -> list[Section]:
-    study, span = answers.study, answers.span
-    if span is None or not study.table.groups or len(study.all_groups) > MOST_PAGES:
+    study = answers.study
+    if not study.table.groups or len(study.all_groups) > MOST_PAGES:
         return []
     own = [each for each in answers.figures if len(each.labels) == len(study.table.groups) and np.isfinite(each.fit)]
-    return [_page(answers, span, figure) for figure in own if figure.groups[0] not in study.ended]
+    return [_page(answers, figure) for figure in own if figure.groups[0] not in study.ended]
 
 
-def _page(answers: Answers, span: Span, figure: Figure) -> Section:
+def _page(answers: Answers, figure: Figure) -> Section:
     study, (group,) = answers.study, figure.groups
     rows = answers.rows_by_group[group]
     if study.is_forecast:
@@ -120,7 +124,7 @@ def _page(answers: Answers, span: Span, figure: Figure) -> Section:
     content = [
         Paragraph(f"{figure_name(figure)}: {outcome(study, 30)}", "title"),
         Paragraph(f"From {counted(len(group.rows), 'row')} of {brief(study.source.extract.source, 90)}.", "subtitle"),
-        Paragraph(of_figure(answers, span, figure), "answer"),
+        Paragraph(of_figure(answers, figure), "answer"),
         *chart,
         *scenario_table(answers, rows, figure),
         note(meanings(answers)),
@@ -144,4 +148,4 @@ def _chart(answers: Answers, figures: list[Figure]) -> Content:
         return []
     names, band = list(map(figure_name, figures)), Band(*np.array([figure.results[:3] for figure in figures]).T)
     title = f"{names[0]} has the highest {'' if study.is_yes_no else 'expected '}{outcome(study, 30)}"
-    return [plots.ranges(answers, names, band, figure_symbol(answers, figures[0]), title)]
+    return [plots.ranges(answers, names, band, figures[0].symbol, title)]

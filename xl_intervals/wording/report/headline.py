@@ -4,12 +4,11 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.study.answers import Answers
-from xl_intervals.study.spans import Span
 from xl_intervals.study.totals import CHANCE, TARGET, Figure
 from xl_intervals.wording.amounts import amount, chance, change
 from xl_intervals.wording.numbers import brief, counted, joined, odds, percent
 from xl_intervals.wording.report import drivers
-from xl_intervals.wording.report.formats import against_earlier, bounds_text, figure_symbol, margin_of
+from xl_intervals.wording.report.formats import against_earlier, bounds_text, margin_of
 from xl_intervals.wording.report.names import (
     MOST_DRIVERS_SPELT,
     are_numbered,
@@ -41,31 +40,34 @@ def title(answers: Answers) -> str:
 
 def headline(answers: Answers) -> list[str]:
     """The answer, and then any further lines."""
-    study, span, total = answers.study, answers.span, answers.total
+    study = answers.study
     answered = np.flatnonzero(np.isfinite(answers.band.fit))
     if answers.asks_what_matters and study.effects:
         gaps = f"The Scenarios sheet predicts the {counted(len(answers.cases), 'row')} with no {y_name(study)}."
         return [drivers.headline(study), "" if answers.are_examples else gaps]
     if not len(answered):
         return [f"No scenario has an answer. {why_unanswered(answers, 0)}"]
-    if span and total and np.isfinite(total.fit):
-        return [of_figure(answers, span, total), *_after_total(answers, span, total)]
-    if span and study.table.groups and np.isfinite(answers.figures[0].fit):
-        return _of_groups(answers, span)
-    if span and span.kind == "one" and np.isfinite(answers.figures[0].fit):
-        return [of_figure(answers, span, answers.figures[0]), *_of_next_period(answers, span, answered)]
+    if answers.figures and np.isfinite((first := answers.figures[0]).fit):
+        if answers.total:
+            return [of_figure(answers, first), *_after_total(answers, first)]
+        if study.table.groups:
+            return _of_groups(answers)
+        # A price or rate leads with its last period, which may be a season's high or low, so the next one follows.
+        is_later = study.is_forecast and answered[0] not in first.rows
+        return [of_figure(answers, first), _of_case(answers, int(answered[0]))[0] if is_later else ""]
     if len(answered) == 1 or answers.are_examples:
         return _of_case(answers, int(answered[len(answered) // 2]))
-    return _of_cases(answers, answered)
+    count = [of_figure(answers, answers.count_of_yes)] if answers.count_of_yes else []
+    return [*count, *_of_cases(answers, answered)]
 
 
-def of_figure(answers: Answers, span: Span, figure: Figure) -> str:
-    study, symbol, when = answers.study, figure_symbol(answers, figure), span_name(answers, span)
+def of_figure(answers: Answers, figure: Figure) -> str:
+    study, span, symbol, when = answers.study, figure.span, figure.symbol, span_name(answers, figure.span)
     about = f"about {amount(figure.fit, symbol, figure.margin)}"
     if study.is_yes_no and symbol:
         return f"For {when}, {the_outcome(study)} is {about}. " + _of_rate(answers, figure.lower, figure.upper)
     if study.is_yes_no:
-        first = f"Over {when}, expect {about} cases of {outcome(study).removeprefix('chance of ')}"
+        first = f"Among {when}, expect {about} cases of {outcome(study).removeprefix('chance of ')}"
     elif span.kind == "one" and len(figure.groups) == 1:
         first = f"For {when}, expect {y_name(study)} of {about}"
     else:
@@ -126,37 +128,29 @@ def _of_cases(answers: Answers, answered: Ints) -> list[str]:
     return [" ".join(answer), f"{beyond}, where the answer holds only if the pattern carries on." if outside else ""]
 
 
-def _of_next_period(answers: Answers, span: Span, answered: Ints) -> list[str]:
-    """A price or rate leads with its last period, which may be a season's high or low, so the next one follows."""
-    if not answers.study.is_forecast or answered[0] in next(iter(span.rows.values())):
-        return []
-    return _of_case(answers, int(answered[0]))[:1]
-
-
-def _of_groups(answers: Answers, span: Span) -> list[str]:
+def _of_groups(answers: Answers) -> list[str]:
     study = answers.study
     known = [figure for figure in answers.figures if np.isfinite(figure.fit) and len(figure.groups) == 1]
     known.sort(key=lambda figure: -figure.fit)
     if len(known) < 2:
-        return [f"{figure_name(known[0])}: {of_figure(answers, span, known[0])}"]
+        return [f"{figure_name(known[0])}: {of_figure(answers, known[0])}"]
     top, bottom = (f"{figure_name(f)} ({amount(f.fit, study.symbol, f.margin)})" for f in (known[0], known[-1]))
     subject = the_outcome(study) if study.is_yes_no else f"expected {y_name(study)}"
     overlap = (
         "Their ranges overlap, so the order may well come out otherwise." if known[0].lower < known[-1].upper else ""
     )
-    answer = f"For {span_name(answers, span)}, {subject} is highest for {top} and lowest for {bottom}."
+    answer = f"For {span_name(answers, known[0].span)}, {subject} is highest for {top} and lowest for {bottom}."
     return [answer, overlap, *_at_risk(answers)]
 
 
-def _after_total(answers: Answers, span: Span, total: Figure) -> list[str]:
-    study, lines = answers.study, []
-    if span.year and total.so_far:
+def _after_total(answers: Answers, total: Figure) -> list[str]:
+    study, year, lines = answers.study, total.span.year, []
+    if year and total.so_far:
         done, rest = (amount(value, study.symbol, total.margin) for value in (total.so_far, total.fit - total.so_far))
-        remaining = counted(span.year.ahead, study.clock.unit)
-        lines.append(f"Of that, {done} is in already, and {rest} is forecast for the remaining {remaining}.")
-    if outlook := answers.year_outlook:
-        lines.append(of_figure(answers, *outlook))
-    return [*lines, *_movers(answers, total), *_at_risk(answers)]
+        remaining = counted(year.ahead, study.clock.unit)
+        lines.append(f"Of that, {done} is actual so far, and {rest} is forecast for the remaining {remaining}.")
+    outlook = of_figure(answers, answers.year_outlook) if answers.year_outlook else ""
+    return [*lines, *_movers(answers, total), *_at_risk(answers), outlook]
 
 
 def _movers(answers: Answers, total: Figure) -> list[str]:
@@ -165,8 +159,8 @@ def _movers(answers: Answers, total: Figure) -> list[str]:
     if len(parts) < 2 or not 0 < parts[0].fit < total.fit:
         return []
     line = f"{figure_name(parts[0])} is the largest, with {parts[0].fit / total.fit:.0%} of the total."
-    growing = sorted((figure for figure in parts if np.isfinite(figure.growth)), key=lambda figure: figure.growth)
-    if len(growing) == len(parts):
+    going = [each for each in parts if np.isfinite(each.growth) and not answers.study.stopped.keys() >= {*each.groups}]
+    if len(growing := sorted(going, key=lambda figure: figure.growth)) > 1:
         best, worst = (
             f"{figure_name(f)} ({'+' if f.growth >= 0 else '-'}{change(f.growth)})" for f in (growing[-1], growing[0])
         )

@@ -64,10 +64,10 @@ def _of_one_fit(study: Study) -> list[str]:
         if isinstance(factor, Label) and factor.baseline is not None and design.intercept
     ]
     for names, sentence in (
-        (logged, "What counts for {} is its change in percent."),
+        (logged, "For {}, what counts is the change in percent, not in units."),
         (bent, "The effect is curved for {}."),
         (products, "These work together, so that one's effect depends on the other: {}."),
-        (baselines, "Labels are measured against a baseline: {}."),
+        (baselines, "Each category is compared with a baseline: {}."),
     ):
         if names:
             lines.append(sentence.format(joined(names, 6)))
@@ -159,7 +159,7 @@ def _backtests(study: Study) -> Content:
         ListColumn(f"{percent(study.request.level)} range held", held, "0%"),
     ]
     which = "Each group" if len(found) == len(study.models) else "The largest groups"
-    return [heading(f"{which}, tried on the past"), Listing(columns, is_long=True)]
+    return [heading(f"{which}, tested on past data"), Listing(columns, is_long=True)]
 
 
 def _statistics(study: Study) -> Content:

@@ -130,7 +130,12 @@ def stretch_text(study: Study, stretch: Stretch, fullest: int) -> str:
     if unit in (*_WITHIN_A_DAY, "day", "weekday") and not study.table.predictors[study.drivers[0]].periods:
         start, end = shown(math.floor(stretch.first), DATE), shown(math.floor(stretch.last), DATE)
     text = end if start == end else f"{start.removesuffix(end[-5:]) if ' ' in end[-5:] else start} to {end}"
-    return f"{text} ({counted(stretch.count, unit)})" if unit in _WITHIN_A_DAY and stretch.count < fullest else text
+    # A month holds four weeks or five, which would pass for a rise or fall.
+    return (
+        f"{text} ({counted(stretch.count, unit)})"
+        if unit == "week" or (unit in _WITHIN_A_DAY and stretch.count < fullest)
+        else text
+    )
 
 
 def _time_format(study: Study) -> str:

@@ -39,7 +39,11 @@ def scatter(answers: Answers, group: Group, scenarios: Ints) -> Content:
     scenarios = scenarios[np.isfinite(answers.band.fit[scenarios])]
     asked = answers.cases.x[scenarios, column]
     curve, rows = pictures.curve_of(answers, group, asked), thinned(x, y)
-    data = Trace("Actual, in bands", *pictures.binned(x, y)) if study.is_yes_no else Trace("Data", x[rows], y[rows])
+    data = (
+        Trace("Actual rate among similar rows", *pictures.binned(x, y))
+        if study.is_yes_no
+        else Trace("Data", x[rows], y[rows])
+    )
     traces = [
         Trace(range_name(answers), curve.x, curve.band.lower, "pale shade", curve.band.upper),
         data,
@@ -141,7 +145,7 @@ def share_held(answers: Answers) -> str:
         return ""
     if study.is_forecast:
         return f"One {study.clock.unit} ahead, the {range_name(answers)} held {held:.0%} of the time"
-    return f"Each predicted from the rest, {held:.0%} of the rows lie in their {range_name(answers)}"
+    return f"The {range_name(answers)} held for {held:.0%} of the rows, each left out of the fit in turn"
 
 
 def errors(answers: Answers) -> Content:
@@ -160,7 +164,7 @@ def errors(answers: Answers) -> Content:
     title = share_held(answers)
     x = _time_axis(study) if study.is_forecast else _y_axis(study, f"Expected {y_name(study, 30)}")
     advice = "An even band is good. A funnel or a bend means that the model misses something."
-    plot = Plot(title, f"{title}. {advice}", x, AxisTitle("Miss (100% is the edge)", "%"), traces)
+    plot = Plot(title, f"{title}. {advice}", x, AxisTitle("Miss (±100% is the edge of the range)", "%"), traces)
     return [plot, note(advice)]
 
 

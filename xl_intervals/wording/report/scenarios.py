@@ -12,7 +12,7 @@ from xl_intervals.study.stretches import stretches_of
 from xl_intervals.study.totals import EARLIER, Figure, added_up
 from xl_intervals.wording.document import Content, ListColumn, Listing, Section, heading, note
 from xl_intervals.wording.numbers import brief, percent
-from xl_intervals.wording.report.formats import band_format, ci_columns, figure_symbol, result_columns, x_column
+from xl_intervals.wording.report.formats import band_format, ci_columns, result_columns, x_column
 from xl_intervals.wording.report.names import (
     MOST_DRIVERS_SPELT,
     are_numbered,
@@ -35,10 +35,7 @@ def scenarios_sheet(answers: Answers) -> Section | None:
         return None
     rows = np.arange(len(cases))
     naming = [ListColumn(brief(answers.request.label or ""), cases.names.tolist())] if any(cases.names) else []
-    if answers.asks_what_matters and len(answers.question_rows) == len(cases):
-        naming.insert(0, ListColumn("Source row", list(map(study.source.extract.row_name, answers.question_rows))))
-    else:
-        naming += _numbers(answers, rows)
+    naming += _numbers(answers, rows)
     naming += [x_column(answers, at, rows) for at in (*study.table.groups, *study.drivers)]
     more = []
     if answers.ci and answers.ci is not answers.band:
@@ -83,7 +80,7 @@ def meanings(answers: Answers) -> str:
     else:
         lines = [f"The chance is {level} that the actual value falls between Low and High (the prediction interval)."]
     if not answers.are_means and (study.model.options.log_y or study.is_adaptive):
-        lines.append("Half of all cases should lie above the expected value (the median).")
+        lines.append("The expected value is the median: half of all cases should lie above it.")
     if answers.total:
         lines.append("A total has a range of its own, since highs and lows do not all come together.")
     if study.is_forecast and "week" in study.clock.cycles and np.isfinite(answers.results[:, EARLIER]).any():
@@ -91,7 +88,7 @@ def meanings(answers: Answers) -> str:
     if question.joint:
         lines.append("The ranges of all scenarios hold at once.")
     if study.table.weights is not None and not study.is_forecast and np.isnan(answers.cases.weights).any():
-        lines.append("These take the median weight.")
+        lines.append("A scenario with no weight of its own takes the median weight.")
     return " ".join(lines)
 
 
@@ -109,7 +106,12 @@ def _naming_columns(answers: Answers, rows: Ints) -> list[ListColumn]:
 
 
 def _numbers(answers: Answers, rows: Ints) -> list[ListColumn]:
-    return [ListColumn("Scenario", (rows + 1).tolist(), "0")] if are_numbered(answers) else []
+    """What tells nameless scenarios apart: their number, and their row if they come from the data."""
+    study = answers.study
+    columns = [ListColumn("Scenario", (rows + 1).tolist(), "0")] if are_numbered(answers) else []
+    if not study.is_forecast and len(answers.question_rows) == len(answers.cases):
+        columns.append(ListColumn("Source row", list(map(study.source.extract.row_name, answers.question_rows[rows]))))
+    return columns
 
 
 def _listing(
@@ -118,15 +120,14 @@ def _listing(
     """With a row for each part of the total that is not listed, so that the column adds up."""
     above: dict[str, Floats] = {}
     below: dict[str, Floats] = {}
-    span, symbol = answers.span, answers.study.symbol
-    if total and span and span.is_sum and figure_symbol(answers, total) == symbol:
-        summed = span.rows[total.groups[0]]
+    symbol = answers.study.symbol
+    if total and total.span.is_sum and total.symbol == symbol:
         if total.so_far:
             above["Actual so far"] = answers.so_far(total)
-        if len(rest := np.setdiff1d(summed, rows)):
+        if len(rest := np.setdiff1d(total.rows, rows)):
             below[f"{len(rest):,} more"] = added_up(answers.results[rest])
-        is_all = np.isin(rows, summed).all()
-        below["Total" if is_all else f"Total for {span_name(answers, span)}"] = total.results
+        is_all = np.isin(rows, total.rows).all()
+        below["Total" if is_all else f"Total for {span_name(answers, total.span)}"] = total.results
 
     def padded(column: ListColumn, is_first: bool = False) -> ListColumn:
         top, bottom = ([name if is_first else None for name in names] for names in (above, below))

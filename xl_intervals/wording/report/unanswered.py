@@ -30,7 +30,7 @@ def why_unanswered(answers: Answers, row: int) -> str:
         return "Its weight is 0."
     if study.is_forecast:
         return "A forecast is only for whole periods after the last one with data."
-    return "The data never vary the predictors in this way, so they do not determine the answer."
+    return "The data never combine the drivers in this way, so they cannot give an answer."
 
 
 def groups_left_out(answers: Answers) -> dict[tuple[str, ...], str]:
@@ -38,7 +38,7 @@ def groups_left_out(answers: Answers) -> dict[tuple[str, ...], str]:
     study = answers.study
     ended = study.ended | study.stopped
     return {labels: f"It has no answer. {failure}" for labels, failure in study.failures.items()} | {
-        group.labels: f"Its data end at {time_text(study, time)}, so it has no forecast among the others."
+        group.labels: f"Its data end at {time_text(study, time)}, so it has no forecast here."
         for group, time in ended.items()
     }
 
