@@ -17,6 +17,7 @@ from xl_intervals.inputs.text.shapes import Texts
 MAX_ROWS = 1_048_576
 LARGEST_NUMBER = 1e301  # a million of them can still be summed
 
+_FEW_ROWS = 16
 _SIDE_BY_SIDE = 256
 _CACHED_CELLS = 200_000
 
@@ -136,6 +137,9 @@ def block_of_array(argument: str, array: NDArray[Any]) -> Block:
     """From a copy of a two-dimensional array of numbers."""
     count, width = array.shape
     check_rows(argument, count)
+    if count < _FEW_ROWS:  # such as scenarios, whose extremes are never asked for
+        numbers = array.astype(float)
+        return Block(argument, numbers, set_aside_odd_numbers(numbers, {}))
     if array.size > _CACHED_CELLS and array.flags.c_contiguous:
         # Each piece is searched while the processor still holds it, which saves a third of the time.
         numbers, size, found = np.empty(array.shape), max(_CACHED_CELLS // width, 1), []

@@ -49,8 +49,8 @@ def _read_cells(argument: str, value: Any) -> Block:
 
 def read_python_scenarios(x0: Any, predictors: int) -> Block:
     """With several predictors, a flat sequence or a row of a DataFrame is one scenario."""
-    if type(x0) is Block:
-        return x0
+    if type(x0) is Block or (type(x0) is np.ndarray and x0.ndim == 2):
+        return _read_cells("x0", x0)
     if hasattr(x0, "iloc") and not hasattr(x0, "columns"):
         x0 = x0.rename(None) if predictors == 1 else dict(x0) if isinstance(x0.index[0], str) else x0.tolist()
     if predictors > 1 and isinstance(x0, list | tuple | np.ndarray) and len(x0) and np.ndim(x0[0]) == 0:

@@ -45,9 +45,7 @@ class Scenarios:
 
 def read_scenarios(table: Table, x0: Block) -> Scenarios:
     predictors, (count, width) = table.predictors, x0.numbers.shape
-    if table.missing and (
-        codes := [code for code in table.missing if code != "0"]
-    ):  # a scenario of 0 is asked on purpose
+    if codes := table.missing and [code for code in table.missing if code != "0"]:  # a 0 is asked on purpose
         x0 = without_missing(x0, codes)
     is_plain = not (x0.others or x0.names or table.given_names) and width == len(predictors)
     if is_plain and all(map(_takes_numbers_as_they_are, predictors)) and not _may_end_with_total(x0.numbers):
@@ -79,10 +77,9 @@ def read_scenarios(table: Table, x0: Block) -> Scenarios:
 
 
 def _may_end_with_total(x: Floats) -> bool:
-    if len(x) < 3:
-        return False
-    for at, whole in enumerate(np.add.reduce(x).tolist()):
-        if abs(whole - 2 * x.item(-1, at)) < 1e-6 * abs(whole):
+    """A total is larger than the values just above it, which clears most scenarios without a sum."""
+    for at, (first, second, last) in enumerate(x[-3:].T.tolist() if len(x) > 2 else ()):
+        if abs(first) < abs(last) > abs(second) and abs(sum(x[:, at].tolist()) - 2 * last) < 1e-6 * abs(last):
             return True
     return False
 

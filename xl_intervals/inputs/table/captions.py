@@ -11,12 +11,13 @@ from xl_intervals.core.arrays import Floats, Mask
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import Column, Kind
 
-TOTAL, MEAN, PART, DERIVED, PLAN, OUTPUT = "total", "mean", "part", "derived", "plan", "output"
+TOTAL, MEAN, DERIVED, PART = "total", "mean", "derived", "part"
+PLAN, ACTUAL, OUTPUT = "plan", "actual", "output"
 
 # No company, product or person has one of these names.
 _GRAND = (
     r"grand ?totals?|gesamtergebnis|gesamtsumme|endsumme|total g[eé]n[eé]ral|totale complessivo|eindtotaal|total geral"
-    r"|(?:sub)?totals?(?::| for) .+"
+    r"|(?:sub)?totals?(?::| for) .+|weighted (?:average|avg|mean)"
 )
 _WORDS = {
     TOTAL: rf"{_GRAND}|(?:sub-? ?|sous-)?total[se]?|totales|totaux|(?:sub)?totaal|totalt|sum|summ?a|somme|soma"
@@ -33,7 +34,9 @@ _WORDS = {
     DERIVED: r"(?:(?:percent(?:age)?|pct|yoy|annual) )?(?:change|growth|difference)|cagr|share|range|correlation"
     r"|(?:\w+ )?(?:percentile|quartile)|kurtosis|skewness|correl"
     r"|diff|(?:std|standard)\W*error|(?:(?:percent|pct) )?of .+",
-    PLAN: r"(?:budget|target|plan|goal|forecast|benchmark|(?:prior|last|next) year|soll|ziel)(?: (?:fy)?\d{2,4})?",
+    PLAN: r"(?:budget|target|plan|goal|forecast|(?:\w+ )?benchmark|(?:prior|last|next) year|soll|ziel)"
+    r"(?: (?:fy)?\d{2,4})?",
+    ACTUAL: r"actuals?|ist",
     OUTPUT: r"summary output|regression statistics|residual output|ausgabe: zusammenfassung|rapport détaillé",
 }
 STATISTICS: dict[str, Callable[[Floats], float]] = {
@@ -46,7 +49,7 @@ STATISTICS: dict[str, Callable[[Floats], float]] = {
 }
 _HINTS = r"all|overall|annual|full year|ytd"  # as often ordinary labels as totals
 _ANY = re.compile(rf"\b(?:{'|'.join([*_WORDS.values(), _HINTS])})\b")
-_FOOTNOTE = re.compile(r"[(\[](?:note )?\w{1,2}[)\]]|[()]")
+_FOOTNOTE = re.compile(r"[(\[](?:note )?\w{1,2}[)\]]|(?<=total) \(.*\)|[()]", re.IGNORECASE)
 _LONGEST = 80
 # Funds, phones, people and places have these names too.
 _EVERYDAY = re.compile(
@@ -109,8 +112,8 @@ def caption_of(text: str) -> Caption | None:
     return None
 
 
-def is_part(text: str) -> bool:
-    return bool((caption := caption_of(text)) and caption.meaning == PART)
+def rows_called(captions: dict[int, str], meaning: str) -> list[int]:
+    return [row for row, text in captions.items() if (caption := caption_of(text)) and caption.meaning == meaning]
 
 
 def _captions_among(texts: Iterable[str]) -> dict[str, str]:

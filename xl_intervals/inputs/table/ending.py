@@ -11,7 +11,7 @@ from xl_intervals.inputs.cells import fold, show
 from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.periods.names import is_period
 from xl_intervals.inputs.remarks import Remark
-from xl_intervals.inputs.table.captions import OUTPUT, caption_of
+from xl_intervals.inputs.table.captions import OUTPUT, caption_of, rows_called
 from xl_intervals.inputs.table.headers import KINDS_OF_GROUP, is_proper_word, name_in, repeats_a_label
 from xl_intervals.inputs.text.dates import LIKELY_SERIALS
 
@@ -53,7 +53,7 @@ class Words:
 
         A title may stand `outside`, in a column that is not in the model, or be among those that a file has `beside`.
         """
-        ends = [row for row, text in captions.items() if (found := caption_of(text)) and found.meaning == OUTPUT]
+        ends = rows_called(captions, OUTPUT)
         titles = {row: text for row, text in beside.items() if self._empty[row]}
         for column in outside:
             for row in (self._empty & (column.kinds == Kind.WORD)).nonzero()[0][:_MOST_TITLES].tolist():
@@ -61,7 +61,9 @@ class Words:
         for row in self._alone.nonzero()[0][:_MOST_TITLES].tolist():
             if self._worded[row] or not repeats_a_label(self._labels, row):
                 titles[row] = self._text(row)
-        totals = {row for row in captions if not self._is_header(row)}  # but "Total sales" may be a header
+        totals = {
+            row for row in captions if not (self._worded[row] and self._is_header(row))
+        }  # but "Total sales" may be a header
         worded = [row for row in self._worded.nonzero()[0][:_MOST_WORDED_ROWS].tolist() if row not in totals]
         breaks = sorted({*worded, *titles})
         if breaks and self._numeric:
@@ -99,6 +101,11 @@ class Words:
         if len(self._columns) > 1 and any(map(self._repeats_header, opening)):
             return None if self._carries_on(list(titles.values()), above, below) else opening[0]
         if worded and all(any(is_proper_word(column, row) for column in self._numeric) for row in worded):
+            if not any(self._names) and len(above) < min(8, len(below) / 2) and self._is_header(worded[-1]):
+                raise IntervalError(
+                    f"{self._columns[0].place(worded[-1])} looks like the header, but has a few rows of figures above "
+                    "it. Start the ranges at the header, or end them above it."
+                )
             is_mostly_data = 2 * len(below) > np.count_nonzero(self._live[opening[0] :])
             is_titled = bool(titles) and not any(column.kinds[worded[0]] == Kind.NUMBER for column in self._numeric)
             is_other = (

@@ -16,7 +16,7 @@ from xl_intervals.inputs.outcomes import with_outcomes
 from xl_intervals.inputs.predictors import Predictor
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table import record, refusals
-from xl_intervals.inputs.table.captions import captions_in, is_part, plainest
+from xl_intervals.inputs.table.captions import ACTUAL, PART, PLAN, captions_in, plainest, rows_called
 from xl_intervals.inputs.table.ending import Words
 from xl_intervals.inputs.table.filling import filled_down
 from xl_intervals.inputs.table.headers import (
@@ -124,7 +124,11 @@ class Reader:
             self._clear(end, len(filled))
         self._remarks += words.remarks
         self._set_aside(record.NOTE, words.notes())
-        self._set_aside(record.PART, [row for row, text in captions.items() if is_part(text)])
+        self._set_aside(record.PART, rows_called(captions, PART))
+        if len(rows_called(captions, ACTUAL)) > 2:  # unless the model tells the plans from those, by a label
+            plans = [row for row in rows_called(captions, PLAN) if all(x.cell(row) != captions[row] for x in self._x)]
+            if not self._are_chosen(planned := np.intersect1d(plans, self._rows_with_y()).astype(np.intp)):
+                self._set_aside(record.PLAN, planned)
 
         numeric = [column for column in self._numeric() if column is not self._y]
         labels = [column for column in self._x if column not in numeric]

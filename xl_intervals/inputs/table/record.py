@@ -23,8 +23,9 @@ NOTE = "it is a note or a repeated header"
 BELOW = "it stands below the end of the table"
 OTHER_PERIOD = "it is not a period like the others"
 PART = "it is a part of another row"
+PLAN = "it is a plan among actual figures"
 BESIDE_TOTAL = "it stands beyond the total, and is unlike the data"
-NOT_DATA = (TOTAL, BESIDE_TOTAL, PART, NOTE, BELOW, OTHER_PERIOD, HIDDEN)  # such rows are no scenarios either
+NOT_DATA = (TOTAL, BESIDE_TOTAL, PART, PLAN, NOTE, BELOW, OTHER_PERIOD, HIDDEN)  # such rows are no scenarios either
 
 _NAMES_SHOWN = 12
 

@@ -147,19 +147,16 @@ def _closing_zeros(table: Table) -> Ints:
     """Rows in no order of time may be sorted by y or by kind, so it takes more: only zeros from some row on."""
     y, start = table.y, int((table.y == 0).argmax())
     values, count = np.abs(y[:start]), len(y) - start
-    is_minority = count < start or (not table.x[start:].any() and table.x.max() > 1)
-    if (
-        y[start:].any()
-        or count < 2
-        or not start
-        or not is_minority
-        or values.min() < max(np.median(values) / 4, 3 * step_of(values))
-    ):
+    are_empty_rows = not table.x[start:].any() and table.x.max() > 1  # a template's formulas give 0 in every column
+    if y[start:].any() or count < 2 or not start or not (count < start or are_empty_rows):
         return np.empty(0, np.intp)
-    return _false_zeros(y)
+    if values.min() < max(np.median(values) / 4, 3 * step_of(values)):
+        return np.empty(0, np.intp)
+    return _false_zeros(y, 1.5 if are_empty_rows else 3)
 
 
-def _false_zeros(y: Floats) -> Ints:
+def _false_zeros(y: Floats, least_distance: float = 3) -> Ints:
+    """The distance is that from zero to the nearest values, in units of the usual move from row to row."""
     is_zero = y == 0
     lead, tail = _mostly_zeros(is_zero), _mostly_zeros(is_zero[::-1])
     middle = y[lead : len(y) - tail]
@@ -174,7 +171,11 @@ def _false_zeros(y: Floats) -> Ints:
         distance = float(np.median(nearest) if nearest.min() > 0.5 * np.median(nearest) else nearest.min()) / noise
         # A launch climbs from zero by steps like its later ones.
         climb = float(np.abs(np.diff(nearest)).mean())
-        is_far = distance > 3 and nearest.min() > 5 * step and not (0 in stretch[:1] and nearest.min() <= 3 * climb)
+        is_far = (
+            distance > least_distance
+            and nearest.min() > 5 * step
+            and not (0 in stretch[:1] and nearest.min() <= 3 * climb)
+        )
         chance = max((1 + distance) ** -3, everyday) ** len(zeros)
         if is_far and chance <= UNLIKELY:
             return zeros

@@ -15,6 +15,7 @@ import numpy as np
 from xl_intervals.core.arrays import Mask
 from xl_intervals.inputs.block import Block
 from xl_intervals.inputs.columns import Column, Kind
+from xl_intervals.inputs.table.captions import MEAN, rows_called
 from xl_intervals.inputs.table.summaries import ends
 from xl_intervals.inputs.table.summaries.plans import closes_with_total
 from xl_intervals.inputs.table.summaries.search import Search
@@ -33,13 +34,17 @@ def find_totals(
 ) -> Search:
     """Among `rows`. A total may or may not count the rows that are not `read`, being filtered or hidden."""
     search = Search(y, numeric, labels, captions, rows)
+    if len(rows_called(captions, MEAN)) == 1:  # beside it, a statistic of an unknown name would spoil every sum
+        left = search.rows()
+        start = ends.start_of_statistics(y.values[left], [column.values[left] for column in numeric], [])
+        search.take(left[start or len(left) :])
     for counted in (rows,) if read[rows].all() else (rows, read):
         search.data &= counted
         search.run()
         if search.doubt is not None and read[search.doubt]:
             raise search.in_doubt(search.doubt, "in a row that adds up the rows next to it, so it may be a total")
     if search.captions and not search.is_settled():
-        search.take(ends.called_at_an_end(search, (search.data & search.has_y).nonzero()[0]))
+        search.take(ends.called_at_an_end(search))
     no_y, last = search.data & ~search.has_y, len(rows) - 1 - int(search.data[::-1].argmax())
     if numeric and y.kinds[last] == Kind.BLANK and no_y[last] and not search.found.any() and search.has_y[read].any():
         x = np.column_stack([column.values for column in numeric])

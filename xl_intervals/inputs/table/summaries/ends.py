@@ -13,20 +13,19 @@ from xl_intervals.inputs.table.summaries.search import Search
 _FEWEST_ROWS = 6
 _LONGEST_TAIL = 6
 _MOST_STATISTICS = 16
+_ONES = np.ones(8192)  # a dot product is the quickest sum, but a longer one would wake BLAS's threads
 _NO_DATA_AT_THE_END = (DERIVED, "sd", "variance", "count")
 
 
-def called_at_an_end(search: Search, rows: Ints) -> list[int]:
+def called_at_an_end(search: Search) -> list[int]:
     """Closing statistics, and a Total or an Average that does not add up: it is out of date, or a weighted mean."""
-    y, captions = search.columns[0].values, search.captions
-    closing = list(takewhile(captions.__contains__, rows[::-1].tolist()))
+    rows, y = search.rows(), search.columns[0].values
+    closing = list(takewhile(search.captions.__contains__, rows[::-1].tolist()))
     data = rows[: len(rows) - len(closing)]
     found = [row for row in closing if len(data) and _is_closing_statistic(search, row, y[data], data[-1])]
     rows = np.setdiff1d(rows, found)
-    for row in rows[[-1, 0]].tolist() if len(rows) > 3 else ():
-        if row in captions and _sums_up_roughly(search, row, rows[rows != row]):
-            return [*found, row]
-    return found
+    ends = [row for row in rows[[-1, 0]].tolist() if row in search.captions] if len(rows) > 3 else []
+    return found + [row for row in ends if _sums_up_roughly(search, row, rows[rows != row])][:1]
 
 
 def _is_closing_statistic(search: Search, row: int, data: Floats, last: int) -> bool:
@@ -36,15 +35,13 @@ def _is_closing_statistic(search: Search, row: int, data: Floats, last: int) -> 
         return True
     if caption.meaning not in _NO_DATA_AT_THE_END:
         return False
-    low, high = data.min(), data.max()
     if caption.is_everyday:  # "Growth" may be a fund, unless it is a rate under amounts
-        is_rate = low > 0 and (abs(y) < low * min((low / high) ** 2, 0.25) or (y < 0 and is_far(y, data)))
-        return bool(is_rate and not _is_label(search, row))
-    return bool(search.found[row:].any() or not low <= y <= high)
+        return bool(y < data.min() and is_far(y, data) and not search.is_label(row))
+    return bool(search.found[row:].any() or not data.min() <= y <= data.max())
 
 
 def _sums_up_roughly(search: Search, row: int, others: Ints) -> bool:
-    caption, text, y = search.captions[row], search.texts[row], search.columns[0].values
+    caption, y = search.captions[row], search.columns[0].values
     numbers = [(column.values[row], column.values[others]) for column in search.columns]
     is_summary = all(np.isnan(value) or _is_rough_summary(value, values) for value, values in numbers)
     is_sum = len(others) > 4 and is_rough_sum(y[row], y[others], 0.2)
@@ -53,12 +50,13 @@ def _sums_up_roughly(search: Search, row: int, others: Ints) -> bool:
         return is_summary and is_the_only_one and not (caption.is_everyday or search.labels or search.found.any())
     if not caption.is_plain_total:  # such as "Total UK"
         return caption.meaning == TOTAL and is_sum and is_summary and (caption.is_alone or not caption.is_everyday)
-    if is_sum or not is_the_only_one or is_summary:
-        return is_sum or is_the_only_one
+    if is_sum or (is_summary and is_the_only_one):
+        return True
     # A word among numbers is refused as that, and a gap leaves the row out.
-    if any(np.isnan(value) for value, _ in numbers) or _is_label(search, row):
+    if not is_the_only_one or any(np.isnan(value) for value, _ in numbers) or search.is_label(row):
         return False
-    raise search.in_doubt(row, f"in a row called {show(text)} that is neither the sum nor the mean, but may be a total")
+    name = show(search.texts[row])
+    raise search.in_doubt(row, f"in a row called {name} that is neither the sum nor the mean, but may be a total")
 
 
 def _is_rough_summary(value: float, others: Floats) -> bool:
@@ -66,28 +64,29 @@ def _is_rough_summary(value: float, others: Floats) -> bool:
     return not len(others) or is_rough_sum(value, others, 0.5) or bool(abs(value - others.mean()) <= 0.3 * others.std())
 
 
-def _is_label(search: Search, row: int) -> bool:
-    """Whether the row's caption is among the labels that the user chose as a predictor."""
-    return any(search.texts[row] == column.cell(row) for column in search.labels)
-
-
 def beyond_totals(y: Floats, rows: Ints, totals: Ints) -> list[int]:
-    """The few rows between a total and an end of the table that are unlike the data: tax, a budget, a wider total."""
-    beyond = set()
+    """The few rows between a total and an end of the table that are unlike the data: tax, a check, a wider total."""
+    beyond = []
     for total in {*totals[:_LONGEST_TAIL], *totals[-_LONGEST_TAIL:]}:
         outer, data = sorted((rows[rows < total], rows[rows > total]), key=len)
         if 0 < len(outer) <= _LONGEST_TAIL <= len(data) and is_rough_sum(y[total], y[data], 0.1):
-            for row in outer.tolist():
-                if is_far(y[row], y[data]) or y[row] > y[total] > 0 or y[row] < 0 <= y[data].min():
-                    beyond.add(row)
-    return sorted(beyond)
+            beyond += [
+                row
+                for row in outer.tolist()
+                if is_far(y[row], y[data]) or y[row] > y[total] > 0 or y[row] < 0 <= y[data].min()
+            ]
+    return beyond
 
 
 def closing_block(search: Search, rows: Ints, filled: Mask) -> Ints:
     """Statistics that nothing announces, or a plan under an empty row. `filled` is False in the sheet's empty rows."""
     y, *x = (column.values[rows] for column in search.columns)
-    gaps = (np.diff(np.cumsum(~filled)[rows]).nonzero()[0] + 1).tolist()
-    if start := _start_of_statistics(y, x, gaps):
+    gaps = (
+        (np.diff(np.cumsum(~filled)[rows]).nonzero()[0] + 1).tolist()
+        if len(rows) and not filled[rows[0] : rows[-1]].all()
+        else []
+    )
+    if start := start_of_statistics(y, x, gaps):
         return rows[start:]
     if (row := _towering_row(y, x)) is not None:
         raise search.in_doubt(rows[row], "about the sum of the other rows, so it may be a total")
@@ -101,15 +100,19 @@ def closing_block(search: Search, rows: Ints, filled: Mask) -> Ints:
 
 def may_have_closing_block(y: Floats, x: Floats, low: float, high: float) -> bool:
     """For plain numbers. Nearly all are cleared by the extremes and the sum of y alone."""
-    if len(y) <= _FEWEST_ROWS:
+    count = len(y)
+    if count <= _FEWEST_ROWS:
         return False
-    whole, top = float(np.add.reduce(y)), y[:_FEWEST_ROWS].tolist()
+    whole = float(y.dot(_ONES[:count]) if count <= len(_ONES) else y.sum())
     if whole < 5 * high and _towering_row(y, list(x.T)) is not None:
         return True
-    has_far_tail = high - low > 3 * (max(top) - min(top)) and not {low, high}.isdisjoint(y[-_MOST_STATISTICS:].tolist())
-    miss = abs(y.item(-1) - whole / len(y))
-    is_near_mean = miss <= 0.5 + EXACT * abs(high) and miss < (high - low) / 50
-    return (has_far_tail or is_near_mean) and _start_of_statistics(y, list(x.T), []) > 0
+    miss = abs(y.item(-1) - whole / count)
+    if miss > 0.5 + EXACT * abs(high) or miss >= (high - low) / 50:  # then a block must hold a value far from the rest
+        top = sorted(y[:_FEWEST_ROWS].tolist())
+        has_far_value = high - low > 3 * (top[-1] - top[0]) or 20 * low < top[0] > 0
+        if not has_far_value or {low, high}.isdisjoint(y[-_MOST_STATISTICS:].tolist()):
+            return False
+    return start_of_statistics(y, list(x.T), []) > 0
 
 
 def _towering_row(y: Floats, x: list[Floats]) -> int | None:
@@ -126,27 +129,30 @@ def _towering_row(y: Floats, x: list[Floats]) -> int | None:
 
 
 @np.errstate(all="ignore")
-def _start_of_statistics(y: Floats, x: list[Floats], gaps: list[int]) -> int:
-    """Where the last few rows begin, if one of them holds the means of all the rows above them; else 0."""
+def start_of_statistics(y: Floats, x: list[Floats], gaps: list[int]) -> int:
+    """Where the last few rows begin, if one of them holds the means or the count of all the rows above; else 0."""
     first = max(len(y) - _MOST_STATISTICS, _FEWEST_ROWS)
     if first >= len(y) or not x:
         return 0
-    is_near = np.tri(len(y) - first, dtype=bool).T  # for each start, each row from it on
+    counts = np.arange(first, len(y))[:, None]  # a row for each start, to compare with a column for each row
+    is_mean = is_count = counts <= counts.T
     for values in (y, *x):
         tail, sums = values[first:], (values[: first - 1].sum() + values[first - 1 : -1].cumsum())[:, None]
-        rounding = np.where(tail % 1, 0.05, 0.5) + EXACT * np.abs(tail)
-        is_mean = np.abs(sums / np.arange(first, len(y))[:, None] - tail) <= rounding
-        is_near &= is_mean if values is y else is_mean | (np.abs(sums - tail) <= ROUNDED * np.abs(tail))
-        if not is_near.any():
+        is_near = np.abs(sums / counts - tail) <= np.where(tail % 1, 0.05, 0.5) + EXACT * np.abs(tail)
+        is_mean = is_mean & (is_near if values is y else is_near | (np.abs(sums - tail) <= ROUNDED * np.abs(tail)))
+        is_count = is_count & (tail == counts)
+        if not (is_mean | is_count).any():
             return 0
-    for start, row in (first + np.argwhere(is_near)).tolist():
+    for start, row in (first + np.argwhere(is_mean | is_count)).tolist():
         is_apart = row == start and (start == len(y) - 1 or start in gaps)
-        if is_apart or is_far(y[start:], y[:start]):
+        if y[row] == start and is_count[start - first, row - first]:
+            if all(is_far(values[row], values[:start]) for values in (y, *x)):
+                return int(start)
+        elif (is_apart or is_far(y[start:], y[:start])) and abs(y[row] - y[:start].mean()) < np.ptp(y[:start]) / 50:
             claim, data = Claims.one(row, 0, start), np.arange(len(y)) < start
             chance = Amounts(y, data).chance_of_mean(claim)[0]
             for amounts in (Amounts(values, data) for values in x):
                 chance *= min(amounts.chance_of_mean(claim)[0], amounts.chance_of_sum(claim)[0])
-            # y and x move together, so their chances are not quite independent.
-            if chance <= UNLIKELY / 10 and abs(y[row] - y[:start].mean()) < np.ptp(y[:start]) / 50:
+            if chance <= UNLIKELY / 10:  # y and x move together, so their chances are not quite independent
                 return int(start)
     return 0

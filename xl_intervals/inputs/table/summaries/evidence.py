@@ -137,5 +137,7 @@ def is_rough_sum(value: float, others: Floats, share: float) -> bool:
 
 
 def is_far(values: Floats, others: Floats) -> bool:
-    """Whether any of the values lies outside the others by more than twice their range."""
-    return bool(max(others.min() - values.min(), values.max() - others.max()) > 2 * np.ptp(others) > 0)
+    """Whether any of the values lies outside the others by twice their range, or is a small fraction of them all."""
+    low, high, least = others.min(), others.max(), values.min()
+    is_tiny = low > 0 and least < low * min((low / high) ** 2, 0.05)
+    return bool(is_tiny or max(low - least, values.max() - high) > 2 * (high - low) > 0)

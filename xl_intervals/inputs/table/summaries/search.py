@@ -10,7 +10,7 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import extremes_of
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind
-from xl_intervals.inputs.table.captions import MEAN, PLAN, STATISTICS, TOTAL, Caption, caption_of
+from xl_intervals.inputs.table.captions import ACTUAL, MEAN, PLAN, STATISTICS, TOTAL, Caption, caption_of
 from xl_intervals.inputs.table.summaries import sums
 from xl_intervals.inputs.table.summaries.evidence import EXACT, NO_MATCH, ROUNDED, UNLIKELY, Amounts, Claims, step_of
 
@@ -43,7 +43,7 @@ class Search:
         running = {text for row, text in texts.items() if texts.get(row + 1) == text}
         self.captions: dict[int, Caption] = {}
         for row, text in texts.items():
-            if rows[row] and (caption := caption_of(text)):
+            if rows[row] and (caption := caption_of(text)) and caption.meaning != ACTUAL:
                 is_label = self._times[text] > 1 if caption.meaning == PLAN else text in running
                 if caption.meaning == TOTAL or not is_label:
                     self.captions[row] = caption
@@ -69,10 +69,18 @@ class Search:
         y = self.columns[0].values
         if not self.found.any():
             return False
-        data = y[self.data & self.has_y]
+        data = y[self.rows()]
         whole, step = data.sum(), step_of(data)
         is_exact = np.abs(y[self.found] - whole) < step / 2 + EXACT * abs(whole)
         return bool(is_exact.any() and abs(whole) > 30 * step and not (self.data & ~self.has_y).any())
+
+    def rows(self) -> Ints:
+        """Those that are left and have a y."""
+        return (self.data & self.has_y).nonzero()[0]
+
+    def is_label(self, row: int) -> bool:
+        """Whether the row's caption is among the labels that the user chose as a predictor."""
+        return any(self.texts[row] == column.cell(row) for column in self.labels)
 
     def take(self, rows: Ints | list[int]) -> bool:
         is_new = bool(self.data[rows].any())

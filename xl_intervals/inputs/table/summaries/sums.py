@@ -45,14 +45,15 @@ def _may_add_up(values: Floats, low: float, high: float) -> bool:
         values, low, high = -values, -high, -low
     if 2 * low > high * (1 + ROUNDED):  # any two values add up to more than the highest
         return False
-    top, bottom = values[:_AT_A_GLANCE].tolist(), values[: -_AT_A_GLANCE - 1 : -1].tolist()
+    top, backwards = values[:_AT_A_GLANCE].tolist(), values[::-1]
+    bottom = backwards[: _AT_A_GLANCE // 2].tolist()
     if low < 0 or sum(top) < _MOST_TIMES * high:
         whole = float(values.sum())
         if any(_is_grand_total(value, whole) for value in (high, low, top[0], bottom[0])):
             return True
         if low >= 0 and whole < _MOST_TIMES * high and _largest_sums_a_run(values):
             return True
-    return _closes_a_block(values, top, low, high) or _closes_a_block(values[::-1], bottom, low, high)
+    return _closes_a_block(values, top, low, high) or _closes_a_block(backwards, bottom, low, high)
 
 
 def _is_grand_total(value: float, whole: float) -> bool:
