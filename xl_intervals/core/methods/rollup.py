@@ -14,6 +14,7 @@ from xl_intervals.core.coverage import t_beyond
 from xl_intervals.core.distribution import ABOVE, BELOW, AroundMean, Distribution
 from xl_intervals.core.special import stdtr
 
+ERRORS_SUMMED = 4  # periods in a row, since a shared drift hardly shows in one period's errors
 _TAIL = 0.025  # at which a forecast's reach is measured
 _TAIL_DF = 8.0  # a sum's tails stay as heavy as one series', since its surprises are shared
 _LEAST_VARIANCE = 0.25  # of that of independent series, however well they have offset each other
@@ -36,6 +37,12 @@ class Outline(NamedTuple):
     def reach(self) -> Floats:
         return self.upper / 2 - self.lower / 2
 
+    @property
+    def shares(self) -> Floats:
+        """Each series' part of the reach that their sum would have if they moved in step."""
+        in_step = self.reach.sum(axis=0)
+        return self.reach / np.where(in_step > 0, in_step, 1.0)
+
 
 class Direct(NamedTuple):
     """The forecast, as one series, of the sum of those series that share a timeline."""
@@ -44,22 +51,29 @@ class Direct(NamedTuple):
     outline: Outline  # NaN where it has no answer
 
 
-def rolled_up(parts: Outline, errors: Floats, direct: Direct | None, is_count: bool) -> Distribution:
-    """`errors` has a row for each series and a column for each period, NaN where it has none."""
+def rolled_up(parts: Outline, errors: Floats, direct: Direct | None, is_count: bool, ahead: Floats) -> Distribution:
+    """`errors` has a row for each series and a column for each period, NaN where it has none. `ahead` is how many
+    weeks, days or hours each scenario reaches, and 0 for longer periods."""
     summed = _added_up(parts, errors)
+    lower, median, upper = summed.lower, summed.median, summed.upper
     if direct:
         members = Outline(*(values[direct.members] for values in parts))
         own = summed if direct.members.all() else _added_up(members, errors[direct.members])
         halfway = summed + np.nan_to_num(np.subtract(direct.outline, own)) / 2
         lower, median, upper = np.sort(halfway[1:], axis=0)
-        summed = Outline(summed.mean, median, lower, upper)
-    return RolledUp(summed, np.where((parts.lower >= 0).all(axis=0), 0.0, -np.inf), is_count)
+
+    # What series share lasts longer than each one's own noise, which a few weeks or days do not average away.
+    # So further ahead, their correlation is up to twice what was measured.
+    seen = max(_correlation(parts.shares, errors), 0.0)
+    lasting = 1 - (1 - seen) ** np.clip(np.sqrt(ahead / ERRORS_SUMMED), 1, 2)
+    widening = np.sqrt(_variance_of_sum(parts.shares, lasting) / (_variance_of_sum(parts.shares, seen) + 1e-300))
+    outline = Outline(summed.mean, median, median + widening * (lower - median), median + widening * (upper - median))
+    return RolledUp(outline, np.where((parts.lower >= 0).all(axis=0), 0.0, -np.inf), is_count)
 
 
 def _added_up(parts: Outline, errors: Floats) -> Outline:
-    in_step = parts.reach.sum(axis=0)
-    shares = parts.reach / np.where(in_step > 0, in_step, 1.0)
-    variance = _variance_of_sum(shares, errors)
+    in_step, shares = parts.reach.sum(axis=0), parts.shares
+    variance = _variance_of_sum(shares, _correlation(shares, errors))
     spread = np.sqrt(variance)
 
     # Skew survives as far as the series move in step, or one of them outweighs the rest.
@@ -72,13 +86,16 @@ def _added_up(parts: Outline, errors: Floats) -> Outline:
     return Outline(mean, median, lower, upper)
 
 
-def _variance_of_sum(spreads: Floats, errors: Floats) -> Floats:
-    """From the average correlation of all pairs, each weighted by its spreads and the periods that it has in common."""
+def _correlation(spreads: Floats, errors: Floats) -> float:
+    """The average over all pairs, each weighted by its spreads and the periods that it has in common."""
     weights, known = np.nan_to_num(spreads).mean(axis=1), ~np.isnan(errors)
     errors = np.nan_to_num(errors)
     together = np.square(weights @ errors).sum() - np.square(weights) @ np.square(errors).sum(axis=1)
     pairs = np.square(weights @ known).sum() - np.square(weights) @ known.sum(axis=1)
-    correlation = min(together / pairs, 1.0) if pairs > 1e-9 else 0.0
+    return min(float(together / pairs), 1.0) if pairs > 1e-9 else 0.0
+
+
+def _variance_of_sum(spreads: Floats, correlation: Floats | float) -> Floats:
     apart = np.square(spreads).sum(axis=0)
     return np.maximum(apart + correlation * (np.square(spreads.sum(axis=0)) - apart), _LEAST_VARIANCE * apart)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
 from xl_intervals.core.methods.forecast.fit import HistoryFit
+from xl_intervals.core.methods.rollup import ERRORS_SUMMED
 from xl_intervals.inputs.predictors import ALL_GROUPS
 from xl_intervals.inputs.table import Table
 from xl_intervals.model.methods.forecast import ForecastMethod
@@ -16,7 +17,6 @@ from xl_intervals.model.methods.groups import Group, Groups
 
 _MOST_BEHIND = 6  # periods, or a year if that is less, by which a group's data may lag before it has stopped
 _LATEST_ERRORS = 400  # periods in which the groups' errors are compared
-_ERRORS_SUMMED = 4  # in a row, since a shared drift hardly shows in one period's errors
 _ROUNDING = 1e-3  # the share by which a published total may differ from the sum of its rounded parts
 # So that a first check takes under a second, the work of fitting is counted, in rows.
 _WORK_OF_SHORT_FIT, _WORK_OF_LONG_FIT = 120, 500  # apart from its rows
@@ -145,7 +145,7 @@ class Panel:
         for row, series in zip(table, self.series.values(), strict=True):
             if series.forecast:
                 own, errors = series.forecast.forecaster.standard_errors()
-                errors = np.convolve(errors, np.ones(_ERRORS_SUMMED))[: len(errors)]
+                errors = np.convolve(errors, np.ones(ERRORS_SUMMED))[: len(errors)]
                 periods = series.periods[series.forecast.timeline.periods.searchsorted(own)]
                 kept = (periods >= latest[0]) & (periods <= latest[-1])
                 if errors[kept].any():

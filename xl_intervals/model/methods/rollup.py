@@ -29,6 +29,7 @@ from xl_intervals.model.methods.replay import Origin, Replay, periods_known
 
 _FEWEST_TOGETHER = 8  # periods that groups must share for their sum to be forecast as one series
 _SUMS_KEPT = 256
+_WEEK = 7
 
 
 class Part(NamedTuple):
@@ -225,7 +226,11 @@ class GroupedForecast(GroupedMethod):
             direct = self._direct(parts, outlines, is_total)
         series = [self.panel.series[part.group] for part in parts]
         are_slow_sellers = all(each.is_count for each in series) and not all(each.y.all() for each in series)
-        return rolled_up(outlines, errors, direct, are_slow_sellers)
+        ahead = np.zeros(outlines.mean.shape[1])
+        if self.panel.leading.calendar.step <= _WEEK:
+            for part in parts:
+                np.fmax.at(ahead, 0 * part.places if is_total else part.places, part.periods - self.panel.last)
+        return rolled_up(outlines, errors, direct, are_slow_sellers, ahead)
 
     def _direct(self, parts: list[Part], outlines: Outline, is_total: bool) -> Direct | None:
         members = self._sharing_a_timeline(parts, np.nan_to_num(outlines.reach).mean(axis=1))
