@@ -77,18 +77,20 @@ def competition_panels(held_out: bool = True) -> Iterator[PanelCase]:
 
 
 def _simulated(random: np.random.Generator, count: int, shared: float, kind: str) -> np.ndarray:
-    """72 months. `shared` is the correlation of lasting shocks, and of the noise too unless the kind is "hidden"."""
+    """72 months, or 133 weeks. `shared` is the correlation of lasting shocks, and in the plain kind of the noise."""
+    length, year = (133, 52.18) if kind == "weekly" else (72, 12)
 
     def shocks(correlation: float) -> np.ndarray:
-        return np.sqrt(correlation) * random.normal(size=(72, 1)) + np.sqrt(1 - correlation) * random.normal(
-            size=(72, count)
-        )
+        common, own = random.normal(size=(length, 1)), random.normal(size=(length, count))
+        return np.sqrt(correlation) * common + np.sqrt(1 - correlation) * own
 
-    sizes, season = random.lognormal(5, 0.7, count), np.sin(np.arange(72) * np.pi / 6)[:, None]
+    sizes, season = random.lognormal(5, 0.7, count), np.sin(2 * np.pi * np.arange(length) / year)[:, None]
     if kind == "slow sellers":
         return random.poisson(sizes / 300 * np.exp(0.05 * shocks(shared).cumsum(axis=0))).astype(float)
     if kind == "hidden":
         return sizes * np.exp(0.015 * shocks(shared).cumsum(axis=0) + 0.1 * shocks(0) + 0.04 * season)
+    if kind == "weekly":
+        return sizes * np.exp(0.01 * shocks(shared).cumsum(axis=0) + 0.05 * shocks(shared / 2) + 0.1 * season)
     values = sizes * np.exp(0.02 * shocks(shared).cumsum(axis=0) + 0.03 * shocks(shared) + 0.1 * season)
     if kind == "late starts":
         values[np.arange(72)[:, None] < random.integers(0, 55, count) * (np.arange(count) % 2)] = np.nan
@@ -96,7 +98,6 @@ def _simulated(random: np.random.Generator, count: int, shared: float, kind: str
 
 
 def simulated_panels(seed: int = 1) -> Iterator[PanelCase]:
-    months = pd.date_range("2018-01-01", periods=72, freq="MS")
     for name, count, shared, kind in (
         ("10 series, independent", 10, 0.0, ""),
         ("10 series, correlation 0.3", 10, 0.3, ""),
@@ -106,11 +107,14 @@ def simulated_panels(seed: int = 1) -> Iterator[PanelCase]:
         ("40 noisy series, independent but for a faint season", 40, 0.0, "hidden"),
         ("40 noisy series with a faint common drift", 40, 1.0, "hidden"),
         ("20 slow sellers, correlation 0.5", 20, 0.5, "slow sellers"),
+        ("10 weekly series, independent", 10, 0.0, "weekly"),
+        ("10 weekly series, correlation 0.4", 10, 0.4, "weekly"),
     ):
-        random = np.random.default_rng([count, seed])
+        random, (frequency, ahead) = np.random.default_rng([count, seed]), ("W", 13) if kind == "weekly" else ("MS", 12)
         for _ in range(SIMULATED_RUNS):
-            table = _unnamed(_simulated(random, count, shared, kind), months)
-            yield PanelCase(name, table[:60], table[60:], _WHOLE)
+            values = _simulated(random, count, shared, kind)
+            table = _unnamed(values, pd.date_range("2018-01-01", periods=len(values), freq=frequency))
+            yield PanelCase(name, table[:-ahead], table[-ahead:], _WHOLE)
 
 
 def questions(panel: PanelCase) -> Iterator[tuple[str, pd.DataFrame, pd.Series, np.ndarray]]:

@@ -89,6 +89,18 @@ def test_the_years_outlook_counts_the_months_so_far_in_every_function():
     assert REG_QUANTILE(*arguments, 0.05, "forecast; by=Shop; total")[1][0] == pytest.approx(year[1])
 
 
+def test_a_total_of_weeks_is_never_wider_than_its_series_in_step_nor_much_wider_where_they_are_independent():
+    weeks = pd.date_range("2022-01-02", periods=58, freq="W")
+    shares = []
+    for shared in (0.0, 0.5, 1.0):
+        model = fitted(long_table(walks(16, shared, length=45), weeks[:45]))
+        bands = [model.forecast(at(weeks[45:], shop), total=True) for shop in ("*", *(f"S{n:03}" for n in range(16)))]
+        whole, *each = (band.upper[0] - band.lower[0] for band in bands)
+        shares.append(whole / sum(each))
+    assert shares[0] < 0.4 < 0.5**0.5 < shares[1] < 1  # the truth is 0.25, 0.73 and 1
+    assert shares[2] == pytest.approx(1, abs=0.01)
+
+
 def test_rows_with_no_y_give_the_same_total_as_a_star():
     data = pd.concat([DATA, long_table(np.full((4, 12), np.nan), NEXT)], ignore_index=True)
     own, starred = fitted(data).pi(total=True), fitted(DATA).pi(at(NEXT), total=True)

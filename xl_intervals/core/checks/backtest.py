@@ -39,10 +39,14 @@ def tally(held: Mask, coverage: Coverage, chance: float | None = None, together:
     return Backtest(harm, tried - missed, tried, promised, bool(wide))
 
 
+def is_within(y: Floats, lower: Floats, upper: Floats) -> Mask:
+    rounding = 1e-12 * np.abs(y)
+    return (y >= lower - rounding) & (y <= upper + rounding)
+
+
 def of_band(y: Floats, lower: Floats, upper: Floats, coverage: Coverage, together: float = 1.0) -> Backtest | None:
     """Rows with no answer are not counted."""
-    rounding = 1e-12 * np.abs(y)
-    held = ((y >= lower - rounding) & (y <= upper + rounding))[~np.isnan(lower)]
+    held = is_within(y, lower, upper)[~np.isnan(lower)]
     return tally(held, coverage, together=together) if len(held) >= _LEAST_TRIED else None
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
-from xl_intervals.core.checks.backtest import Backtest, tally
+from xl_intervals.core.checks.backtest import Backtest, is_within, tally
+from xl_intervals.core.checks.harm import Harm, judge, two_sided
 from xl_intervals.core.coverage import Coverage
 from xl_intervals.core.special import ndtri
 
@@ -37,17 +38,17 @@ class Trials(NamedTuple):
 
     @property
     def held(self) -> Mask:
-        rounding = 1e-12 * np.abs(self.actual)
-        return (self.actual >= self.lower - rounding) & (self.actual <= self.upper + rounding)
+        return is_within(self.actual, self.lower, self.upper)
 
 
 class Verdict(NamedTuple):
     backtest: Backtest
     reach: int  # the furthest horizon that was tried enough
-    too_wide_by: float | None
+    times_too_wide: float
+    too_wide: Harm
 
 
-def judge(trials: Trials, level: float, horizon: int) -> Verdict | None:
+def verdict_on(trials: Trials, level: float, horizon: int) -> Verdict | None:
     """None if too little was tried. Forecasts that overlap miss together, and so count for less."""
     reaches = np.sort(trials.ahead[np.diff(trials.origins, append=-1) != 0])  # of each origin's last trial
     origins = len(reaches)
@@ -61,11 +62,18 @@ def judge(trials: Trials, level: float, horizon: int) -> Verdict | None:
     errors = trials.actual - trials.fit
     room = np.where(errors > 0, trials.upper - trials.fit, trials.fit - trials.lower)
     used = np.sort(np.abs(errors[room > 0]) / room[room > 0])
-    too_wide_by = None
+    times, too_wide = 1.0, Harm.NONE
     if len(used) >= _FEWEST_FOR_WIDTH and independent >= FEWEST_TRIED:
         times = float(ndtri(0.95) / ndtri(0.5 + level / 2) / max(used[int(0.9 * len(used))], 1e-9))
-        too_wide_by = times if times >= _TOO_WIDE else None
-    return Verdict(backtest, int(reaches[-FEWEST_TRIED]), too_wide_by)
+        chance = (1 - two_sided(ndtri(0.95) / times)) ** (0.9 * independent)
+        too_wide = judge(chance, times, _TOO_WIDE, _TOO_WIDE, rarity=0.05)
+    return Verdict(backtest, int(reaches[-FEWEST_TRIED]), times, too_wide)
+
+
+def values_at(wanted: Floats, periods: Floats, y: Floats) -> Floats:
+    """The y of each wanted period, or NaN if the history lacks it."""
+    rows = np.minimum(np.searchsorted(periods, wanted), len(periods) - 1)
+    return np.where(periods[rows] == wanted, y[rows], np.nan)
 
 
 def repeating(trials: Trials, periods: Floats, y: Floats, lag: int, level: float) -> Trials:
@@ -73,13 +81,9 @@ def repeating(trials: Trials, periods: Floats, y: Floats, lag: int, level: float
 
     Its range is that of a random walk from one cycle to the next.
     """
-
-    def value_at(wanted: Floats) -> Floats:
-        rows = np.minimum(np.searchsorted(periods, wanted), len(periods) - 1)
-        return np.where(periods[rows] == wanted, y[rows], np.nan)
-
     cycles, unit = np.ceil(trials.ahead / lag), np.abs(y).max() or 1.0
-    fit, changes = value_at(periods[trials.rows] - cycles * lag), (y - value_at(periods - lag)) / unit
+    fit = values_at(periods[trials.rows] - cycles * lag, periods, y)
+    changes = (y - values_at(periods - lag, periods, y)) / unit
     with np.errstate(invalid="ignore", divide="ignore"):
         variances = np.nancumsum(changes * changes) / np.cumsum(~np.isnan(changes))
     margin = ndtri(0.5 + level / 2) * np.sqrt(variances[trials.origins] * cycles) * unit

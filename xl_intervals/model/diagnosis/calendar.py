@@ -36,8 +36,13 @@ class Calendar(NamedTuple):
         weighted = table.weights is not None and table.weights.min() < table.weights.max()
         refused = options.refused_by("forecast") + (["weights"] if weighted else [])
         time = range(self.column, self.column + self.timeline.width)
-        for option in ("log", "curve", "interact", "baseline"):
-            names = [name for text in getattr(options, option) for name in _columns_named(option, text)]
+        named = {
+            "log": options.log,
+            "curve": options.curve,
+            "interact": [name for pair in options.interact for name in pair.split("*")],
+            "baseline": [text.partition(":")[0] for text in options.baseline],
+        }
+        for option, names in named.items():
             if any(find_predictor(table, name.strip(), option) in (*time, by) for name in names):
                 refused.append(option)
         return Remedy(
@@ -48,12 +53,6 @@ class Calendar(NamedTuple):
             is_unsure=not self.is_sure,
             without=refused or None,
         )
-
-
-def _columns_named(option: str, text: str) -> list[str]:
-    if option == "interact":
-        return text.split("*")
-    return [text.partition(":")[0] if option == "baseline" else text]
 
 
 def calendar_of(table: Table) -> Calendar | None:

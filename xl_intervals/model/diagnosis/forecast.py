@@ -1,13 +1,15 @@
 """The checks of a forecast."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.core.checks.forecasts import Trials, judge
+from xl_intervals.core.checks.forecasts import Trials, verdict_on
 from xl_intervals.core.checks.running_total import is_running_total
+from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.scenarios import Scenarios
 from xl_intervals.model.diagnosis import rows
 from xl_intervals.model.diagnosis.calendar import unit_of
@@ -15,8 +17,10 @@ from xl_intervals.model.diagnosis.finding import DriverValue, Finding, Place, Re
 from xl_intervals.model.diagnosis.scenarios import no_answer, outside_data
 from xl_intervals.model.methods.forecast import BETWEEN, NOT_AFTER, UNDETERMINED, ForecastMethod
 from xl_intervals.model.methods.forecast.accuracy import usual_horizon
+from xl_intervals.model.methods.replay import Replay
 
 _SHORT_HISTORY, _TOO_SHORT_HISTORY = 12, 6
+_RARE = 0.05  # the chance below which a last value is odd beyond luck
 _UNSEEN_SHARE = 0.2  # of a cycle that the history lacks: a forecast that reaches further has a Warning
 # The codes for a range that was not tested, one that was, and one that was too wide.
 _OF_EACH = ("no_backtest", "forecast_backtest", "too_wide")
@@ -26,7 +30,7 @@ _NO_ANSWER = {NOT_AFTER: "not_after_history", BETWEEN: "between_periods", UNDETE
 
 
 def findings(
-    forecast: ForecastMethod, scenarios: Scenarios, asked: Ints, level: float, backtests: bool = True
+    forecast: ForecastMethod, scenarios: Scenarios, asked: Ints, level: float, is_backtested: bool = True
 ) -> Iterator[Finding]:
     table, timeline, x = forecast.table, forecast.timeline, scenarios.x[asked]
     unit = unit_of(timeline, table.predictors[0].name)
@@ -36,8 +40,10 @@ def findings(
     horizon = int(ahead[-1]) if len(ahead) else usual_horizon(forecast)
 
     yield from _surprises(forecast, unit)
-    if backtests:
-        yield from _backtests(forecast, horizon, len(ahead) > 1, {"unit": unit, "level": level})
+    if is_backtested:
+        # A slow seller's range has to leave room for the odd order.
+        judges_width, facts = not forecast.forecaster.fit.scales.is_intermittent, {"unit": unit, "level": level}
+        yield from backtests([forecast.replay()], horizon, len(ahead) > 1, facts, judges_width)
 
     has_actual = ~np.isnan(forecast.actuals(x)) & answered.any() & (not scenarios.of_data)
     if has_actual.any():
@@ -58,19 +64,19 @@ def findings(
         yield from rows.duplicates(forecast.least_squares)
 
 
-def _backtests(forecast: ForecastMethod, horizon: int, with_total: bool, facts: dict[str, Any]) -> Iterator[Finding]:
-    replay, level = forecast.replay(), facts["level"]
-    # A slow seller's range has to leave room for the odd order.
-    judges_width = not forecast.forecaster.fit.scales.is_intermittent
-    yield of_trials(replay.each(horizon, level), horizon, False, facts, judges_width)
-    if with_total:
-        yield of_trials(replay.totals(horizon, level), horizon, True, facts, judges_width)
+def backtests(
+    replays: list[Replay], horizon: int, with_total: bool, facts: dict[str, Any], judges_width: bool = True
+) -> Iterator[Finding]:
+    """On the replays' trials together. `facts` has the unit and the level, and for sums what they are of."""
+    for is_total in (False, True) if with_total else (False,):
+        tries = (replay.totals if is_total else replay.each for replay in replays)
+        trials = Trials.joined(tried(horizon, facts["level"]) for tried in tries)
+        yield _verdict(trials, horizon, is_total, facts, judges_width)
 
 
-def of_trials(trials: Trials, horizon: int, is_total: bool, facts: dict[str, Any], judges_width: bool) -> Finding:
-    """`facts` has the unit and the level, and for a sum what it is of."""
+def _verdict(trials: Trials, horizon: int, is_total: bool, facts: dict[str, Any], judges_width: bool) -> Finding:
     untested, tested, too_wide = _OF_SUMS if "groups" in facts else _OF_TOTAL if is_total else _OF_EACH
-    verdict, facts = judge(trials, facts["level"], horizon), facts | {"span": horizon if is_total else None}
+    verdict, facts = verdict_on(trials, facts["level"], horizon), facts | {"span": horizon if is_total else None}
     if verdict is None:
         return Finding("Note", untested, None, **facts)
     found, reach = verdict.backtest, None if is_total else verdict.reach
@@ -79,8 +85,8 @@ def of_trials(trials: Trials, horizon: int, is_total: bool, facts: dict[str, Any
     facts |= {"held": found.held, "tried": found.tried, "reach": reach, "beyond": beyond}
     if found.harm:
         return of_harm(found.harm, tested, Remedy("explain_change"), **facts)
-    if verdict.too_wide_by and judges_width:
-        return Finding("Warning", too_wide, None, times=verdict.too_wide_by, **facts)
+    if verdict.too_wide and judges_width:
+        return of_harm(verdict.too_wide, too_wide, None, times=verdict.times_too_wide, **facts)
     is_low = 1 - found.held / found.tried > max(0.2, 2 * found.promised)
     is_partial = is_low or beyond or facts.get("among")
     return Finding("Note" if is_partial else "OK", tested, None, may_be_luck=is_low, **facts)
@@ -94,7 +100,11 @@ def _surprises(forecast: ForecastMethod, unit: str) -> Iterator[Finding]:
     spikes = timeline.order[np.searchsorted(timeline.periods, fitted[fit.is_spike])]
     if fit.is_spike[-1]:
         row, spikes = spikes[-1], spikes[:-1]
-        yield Finding("Warning", "last_is_odd", place=Place(table.ys, [table.rows[row]]), y=table.y[row], unit=unit)
+        luck, place = 0.0, Place(table.ys, [table.rows[row]])
+        with suppress(IntervalError):
+            above = forecast.until(len(forecast.y) - 1).new_values(table.x[[row]], 1.0).above(table.y[[row]])[0]
+            luck = min(2 * min(above, 1 - above) / _RARE, 1.0)
+        yield Finding("Warning", "last_is_odd", None, luck, place=place, y=table.y[row], unit=unit)
     if len(spikes):
         yield Finding("Note", "spikes", place=Place(table.ys, table.rows[spikes]), count=len(spikes))
     if len(shifts := fitted[fit.shifts != 0]):

@@ -1,5 +1,6 @@
 """The checks under `by`: each group's own, and the groups that have no answer."""
 
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 
 import numpy as np
@@ -46,23 +47,20 @@ def set_luck_aside(found: dict[Group, list[Finding]], asked: Container[Group]) -
 
     The groups that the scenarios ask about are counted apart, so that naming one gives its own checks.
     """
-    lucky: set[Finding] = set()
-    for are_asked in (True, False):
-        groups = [group for group in found if (group in asked) == are_asked]
-        by_code: dict[str, list[Finding]] = {}
-        for finding in (each for group in groups for each in found[group] if each.luck):
-            by_code.setdefault(finding.code, []).append(finding)
-        for alike in by_code.values():
-            # One group needs a fault far beyond luck, but a fault that many share needs less (Benjamini and Hochberg).
-            alike.sort(key=lambda finding: finding.luck)
-            while alike and alike[-1].luck * len(groups) > len(alike):
-                lucky.add(alike.pop())
-    least_luck: dict[Group, float] = {}
+    tested, alike = Counter(group in asked for group in found), defaultdict(list)
     for group, own in found.items():
-        if warnings := [each.luck for each in own if each in lucky and each.status == "Warning"]:
-            least_luck[group] = min(warnings)
-        own[:] = [finding for finding in own if finding not in lucky]
-    if names := [group.name for group in sorted(least_luck, key=least_luck.__getitem__)]:
+        for finding in own:
+            alike[group in asked, finding.code].append((finding, group))
+    lucky = []
+    for (are_asked, _), same in alike.items():
+        # One group needs a fault far beyond luck, but a fault that many share needs less (Benjamini and Hochberg).
+        same = sorted((each for each in same if each[0].luck), key=lambda each: each[0].luck)
+        while same and same[-1][0].luck * tested[are_asked] > len(same):
+            lucky.append(same.pop())
+    lucky.sort(key=lambda each: each[0].luck)
+    for finding, group in lucky:
+        found[group].remove(finding)
+    if names := list(dict.fromkeys(group.name for finding, group in lucky if finding.status == "Warning")):
         yield Finding("Note", "groups_by_luck", count=len(names), names=names, groups=len(found))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.core.checks.forecasts import Trials
 from xl_intervals.inputs.scenarios import Scenarios
 from xl_intervals.model.diagnosis import forecast
 from xl_intervals.model.diagnosis.calendar import unit_of
@@ -18,8 +17,8 @@ from xl_intervals.model.methods.rollup import GroupedForecast
 
 
 def findings(method: GroupedForecast, scenarios: Scenarios, asked: Ints, level: float) -> Iterator[Finding]:
-    panel, x, unit = method.panel, scenarios.x[asked], _unit(method)
-    rows_of = method.groups.rows_of_each(x)
+    panel, x = method.panel, scenarios.x[asked]
+    rows_of, unit = method.groups.rows_of_each(x), unit_of(panel.clock, panel.leading.table.predictors[0].name)
     in_order = sorted(panel.largest_first(method.fitted), key=lambda group: group not in rows_of)
     in_question = [group for group in in_order if group in rows_of] or in_order
     backtested = panel.backtested(in_question)
@@ -34,7 +33,7 @@ def findings(method: GroupedForecast, scenarios: Scenarios, asked: Ints, level: 
         found.setdefault(group, []).extend(_on_its_end(method, group, unit))
     if panel.sum_of_the_others and not method.options.as_is:
         found[panel.sum_of_the_others].append(Finding("Warning", "group_is_total"))
-    yield from of_sums(method, x, level)
+    yield from _of_sums(method, x, level, unit)
     yield from set_luck_aside(found, rows_of)
     yield from in_brief(found)
 
@@ -73,34 +72,20 @@ def _on_its_end(method: GroupedForecast, group: Group, unit: str) -> Iterator[Fi
         yield Finding("Warning" if behind > 0 else "Note", code, when=when, count=abs(behind), unit=unit)
 
 
-def of_sums(method: GroupedForecast, x: Floats, level: float) -> Iterator[Finding]:
+def _of_sums(method: GroupedForecast, x: Floats, level: float, unit: str) -> Iterator[Finding]:
     """The sum of all the groups that the scenarios ask about, and the smaller sums that they name with *."""
     panel = method.panel
-    whole = _summable(method, list(method.groups.rows_of_each(x)) or method.groups.all)
+    live = {group for group in method.fitted if panel.series[group].is_in_step and group not in panel.stopped}
+    whole = live.intersection(method.groups.rows_of_each(x) or live)
     if len(whole) < 2:
         return
     ahead = np.unique(panel.periods_at(x)) - panel.last
     ahead = ahead[ahead > 0]
     horizon = int(ahead[-1]) if len(ahead) else usual_horizon(panel.leading)
     tried = frozenset(panel.backtested(whole))
-    named = [_summable(method, groups) for _, groups in method.groups.asked_by(x) if len(groups) > 1]
-    subtotals = [groups & tried for groups in named if groups != whole and len(groups) > 1]
-    facts = {"unit": _unit(method), "level": level, "among": len(tried) if tried < whole else None}
+    named = [live.intersection(groups) for _, groups in method.groups.asked_by(x) if len(groups) > 1]
+    subtotals = [tried & groups for groups in named if groups != whole and len(groups) > 1]
+    facts = {"unit": unit, "level": level, "among": len(tried) if tried < whole else None}
     for sums, about in (([tried], {"groups": len(whole)}), (subtotals, {"groups": None, "sums": len(subtotals)})):
         if replays := [method.replay(groups) for groups in sums]:
-            each = Trials.joined(replay.each(horizon, level) for replay in replays)
-            yield forecast.of_trials(each, horizon, False, facts | about, judges_width=True)
-            if len(ahead) != 1 and horizon > 1:
-                totals = Trials.joined(replay.totals(horizon, level) for replay in replays)
-                yield forecast.of_trials(totals, horizon, True, facts | about, judges_width=True)
-
-
-def _unit(method: GroupedForecast) -> str:
-    return unit_of(method.panel.clock, method.panel.leading.table.predictors[0].name)
-
-
-def _summable(method: GroupedForecast, groups: list[Group]) -> frozenset[Group]:
-    panel = method.panel
-    return frozenset(
-        group for group in groups if group.method and panel.series[group].is_in_step and group not in panel.stopped
-    )
+            yield from forecast.backtests(replays, horizon, len(ahead) != 1 and horizon > 1, facts | about)

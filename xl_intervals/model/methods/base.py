@@ -46,14 +46,6 @@ class Labelled(Protocol):
         """The rows of REG_STATS."""
 
 
-class Share(NamedTuple):
-    """One group's part in a sum across groups: of its new values at x, or of their total."""
-
-    method: "Method"
-    x: Floats
-    distribution: Distribution
-
-
 class Method(ABC):
     """Fits on being made. Each x that it is given has a complete row for each scenario, in the table's own units."""
 
@@ -88,9 +80,9 @@ class Method(ABC):
     def total_of_means(self, x: Floats, weights: Weights) -> Distribution:
         raise self._cannot("A confidence interval")
 
-    def added(self, shares: list[Share]) -> Distribution:
+    def added(self, parts: list[Distribution]) -> Distribution:
         """The sum across groups that were each fitted by this kind of method."""
-        return independent_sum([share.distribution for share in shares])
+        return independent_sum(parts)
 
     def unusual(self, coverage: Coverage) -> Band:
         """The range for each row of the table, from a fit without it."""

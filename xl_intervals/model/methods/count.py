@@ -19,7 +19,7 @@ from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.table import Table, find_predictor
-from xl_intervals.model.methods.base import Linearised, Share, Weights
+from xl_intervals.model.methods.base import Linearised, Weights
 from xl_intervals.model.methods.linked import LinkedMethod, refuse_fractions
 
 _CASES = 'under "count" a weight is a number of like cases, and a size or time at risk goes in "exposure"'
@@ -66,8 +66,8 @@ class CountMethod(LinkedMethod):
         link = self.on_link(x)[0]
         return self._sum_of_means(link, self.fit.variance_of_sum(self.drivers_in(x), np.exp(link)), self.scale)
 
-    def added(self, shares: list[Share]) -> Distribution:
-        return summed_events([cast(Events, share.distribution) for share in shares])
+    def added(self, parts: list[Distribution]) -> Distribution:
+        return summed_events(cast(list[Events], parts))
 
     def unusual(self, coverage: Coverage) -> Band:
         band = self._events(*self.fit.left_out(), 1.0).band(coverage)

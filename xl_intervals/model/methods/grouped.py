@@ -1,6 +1,6 @@
 """Another method, fitted to each group on its own. Scenarios go to their groups, and sums are taken across them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
@@ -17,10 +17,8 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.scenarios import Scenarios
 from xl_intervals.inputs.table import Table
-from xl_intervals.model.methods.base import Labelled, Method, Share, Weights, pick
+from xl_intervals.model.methods.base import Labelled, Method, Weights, pick
 from xl_intervals.model.methods.groups import Group, Groups
-
-Ask = Callable[[Method, Floats, Weights], Distribution]
 
 
 class GroupedMethod(Method):
@@ -40,36 +38,44 @@ class GroupedMethod(Method):
 
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
         parts = []
-        for rows, groups in self.groups.asked_by(x):
-            rows = self._answerable(groups, x, rows)
-            if len(rows):
-                shares = [self._share(group, x, weights, rows, _new_values) for group in groups]
-                parts.append((rows, shares[0].method.added(shares)))
+        for rows, groups in self._answered(x):
+            each = [group.fit.new_values(group.own_x(x[rows]), pick(weights, rows)) for group in groups]
+            parts.append((rows, groups[0].fit.added(each)))
         return Gathered(len(x), parts)
 
     def fits(self, x: Floats) -> Distribution:
-        return self._averages(x, 1.0, lambda method, x, _: method.fits(x))
+        return self.means(x, 1.0, alone_as_fit=True)
 
-    def means(self, x: Floats, weights: Weights) -> Distribution:
-        return self._averages(x, weights, _means)
+    def means(self, x: Floats, weights: Weights, alone_as_fit: bool = False) -> Distribution:
+        """A sum is of means, also where each group's fit is a median."""
+        parts = []
+        for rows, groups in self._answered(x):
+            if alone_as_fit and len(groups) == 1:
+                each = [groups[0].fit.fits(groups[0].own_x(x[rows]))]
+            else:
+                each = [group.fit.means(group.own_x(x[rows]), pick(weights, rows)) for group in groups]
+            parts.append((rows, independent_sum(each)))
+        return Gathered(len(x), parts)
 
     def tolerance(self, x: Floats, weights: Weights, share: float, coverage: Coverage) -> Band:
-        bands = []
-        for rows, groups in self.groups.asked_by(x):
-            if len(groups) > 1:
-                raise IntervalError('The option "tolerance" does not apply to a sum of groups. Name one group, not *.')
-            if len(rows := self._answerable(groups, x, rows)):
-                method, own = self.fitted[groups[0]], groups[0].own_x(x[rows])
-                bands.append((rows, method.tolerance(own, pick(weights, rows), share, self._for_one_group(coverage))))
+        if any(len(groups) > 1 for _, groups in self.groups.asked_by(x)):
+            raise IntervalError('The option "tolerance" does not apply to a sum of groups. Name one group, not *.')
+        coverage = self._for_one_group(coverage)
+        bands = [
+            (rows, group.fit.tolerance(group.own_x(x[rows]), pick(weights, rows), share, coverage))
+            for rows, (group,) in self._answered(x)
+        ]
         return Band.gathered(len(x), bands)
 
     def total(self, x: Floats, weights: Weights) -> Distribution:
-        shares = self._totals(x, weights, lambda method, x, weights: method.total(x, weights))
-        return shares[0].method.added(shares) if shares else no_answer(1)
+        asked = self._in_total(x).items()
+        each = [group.fit.total(group.own_x(x[rows]), pick(weights, rows)) for group, rows in asked]
+        return next(iter(self.fitted.values())).added(each) if each else no_answer(1)
 
     def total_of_means(self, x: Floats, weights: Weights) -> Distribution:
-        shares = self._totals(x, weights, lambda method, x, weights: method.total_of_means(x, weights))
-        return independent_sum([share.distribution for share in shares]) if shares else no_answer(1)
+        asked = self._in_total(x).items()
+        each = [group.fit.total_of_means(group.own_x(x[rows]), pick(weights, rows)) for group, rows in asked]
+        return independent_sum(each) if each else no_answer(1)
 
     def unusual(self, coverage: Coverage) -> Band:
         bands = []
@@ -79,11 +85,10 @@ class GroupedMethod(Method):
         return Band.gathered(len(self.table.y), bands)
 
     def later_rows(self, x: Floats, weights: Weights, coverage: Coverage) -> Band:
-        bands = []
-        for rows, groups in self.groups.asked_by(x):
-            if len(rows := self._answerable(groups, x, rows)):
-                own = groups[0].own_x(x[rows])
-                bands.append((rows, self.fitted[groups[0]].later_rows(own, pick(weights, rows), coverage)))
+        bands = [
+            (rows, groups[0].fit.later_rows(groups[0].own_x(x[rows]), pick(weights, rows), coverage))
+            for rows, groups in self._answered(x)
+        ]
         return Band.gathered(len(x), bands)
 
     def coefficients(self, coverage: Coverage) -> Coefficients:
@@ -109,35 +114,19 @@ class GroupedMethod(Method):
                 blank[own] |= False if unasked is None else unasked
         return replace(rows, x=np.where(blank[:, None], np.nan, rows.x), blank=blank)
 
-    def _averages(self, x: Floats, weights: Weights, ask: Ask) -> Distribution:
-        parts = []
+    def _answered(self, x: Floats) -> Iterator[tuple[Ints, list[Group]]]:
+        """The rows of x that have an answer, with their groups. A sum has none unless every one of its groups has."""
         for rows, groups in self.groups.asked_by(x):
-            if len(rows := self._answerable(groups, x, rows)):
-                asked = (
-                    ask if len(groups) == 1 else _means
-                )  # a sum is of means, also where each group's fit is a median
-                shares = [self._share(group, x, weights, rows, asked) for group in groups]
-                parts.append((rows, independent_sum([share.distribution for share in shares])))
-        return Gathered(len(x), parts)
+            for group in groups:
+                if group.own_codes:
+                    rows = rows[~np.isnan(group.own_x(x[rows])).any(axis=1)]
+            if len(rows) and groups and all(group.method for group in groups):
+                yield rows, groups
 
-    def _answerable(self, groups: list[Group], x: Floats, rows: Ints) -> Ints:
-        """A sum has no answer unless every one of its groups has."""
-        if not groups or any(group.failure for group in groups):
-            return rows[:0]
-        for group in groups:
-            if group.own_codes:
-                rows = rows[~np.isnan(group.own_x(x[rows])).any(axis=1)]
-        return rows
-
-    def _share(self, group: Group, x: Floats, weights: Weights, rows: Ints, ask: Ask) -> Share:
-        method, own = self.fitted[group], group.own_x(x[rows])
-        return Share(method, own, ask(method, own, pick(weights, rows)))
-
-    def _totals(self, x: Floats, weights: Weights, ask: Ask) -> list[Share]:
-        """Each group's part of a total; none if any scenario has no answer."""
-        if any(len(self._answerable(groups, x, rows)) < len(rows) for rows, groups in self.groups.asked_by(x)):
-            return []
-        return [self._share(group, x, weights, rows, ask) for group, rows in self.groups.rows_of_each(x).items()]
+    def _in_total(self, x: Floats) -> dict[Group, Ints]:
+        """Each group's rows of x; none if any scenario has no answer."""
+        is_answered = sum(len(rows) for rows, _ in self._answered(x)) == len(x)
+        return self.groups.rows_of_each(x) if is_answered else {}
 
     def _for_one_group(self, coverage: Coverage) -> Coverage:
         return coverage._replace(level=1 - (1 - coverage.level) / len(self.fitted)) if coverage.joint else coverage
@@ -148,11 +137,3 @@ class GroupStatistics(dict[str, Labelled]):
 
     def labelled(self) -> dict[str, float]:
         return {f"{name}: {label}": value for name, own in self.items() for label, value in own.labelled().items()}
-
-
-def _new_values(method: Method, x: Floats, weights: Weights) -> Distribution:
-    return method.new_values(x, weights)
-
-
-def _means(method: Method, x: Floats, weights: Weights) -> Distribution:
-    return method.means(x, weights)

@@ -33,6 +33,12 @@ class Group:
     def name(self) -> str:
         return ", ".join(self.labels)
 
+    @property
+    def fit(self) -> Method:
+        """Its method, where it is known to have one."""
+        assert self.method is not None
+        return self.method
+
     def own_x(self, x: Floats) -> Floats:
         """Rows of the whole table's x, as its method takes them."""
         own = x[:, self.drivers]

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
+from xl_intervals.core.checks.forecasts import values_at
 from xl_intervals.core.methods.forecast.fit import HistoryFit
 from xl_intervals.core.methods.rollup import ERRORS_SUMMED
 from xl_intervals.inputs.predictors import ALL_GROUPS
@@ -40,6 +41,15 @@ class GroupHistory:
     @cached_property
     def is_count(self) -> bool:
         return not (self.y % 1).any()
+
+    @cached_property
+    def errors(self) -> tuple[Floats, Floats]:
+        """Some of its periods, each with the sum of the latest errors by then."""
+        if not self.forecast:
+            return np.empty(0), np.empty(0)
+        own, errors = self.forecast.forecaster.standard_errors()
+        periods = self.periods[self.forecast.timeline.periods.searchsorted(own)]
+        return periods, np.convolve(errors, np.ones(ERRORS_SUMMED))[: len(errors)]
 
     @property
     def work(self) -> int:
@@ -129,28 +139,18 @@ class Panel:
         series = self.series[group]
         if series.forecast and not series.is_in_step:
             return series.forecast.actuals(own)
-        rows = np.minimum(series.periods.searchsorted(periods), len(series.y) - 1)
-        actuals = np.where(series.periods[rows] == periods, series.y[rows], np.nan)
-        return np.where(self.is_absent(group, periods, own, is_sum), 0.0, actuals)
+        return np.where(self.is_absent(group, periods, own, is_sum), 0.0, values_at(periods, series.periods, series.y))
 
     def errors(self, groups: list[Group]) -> Floats:
         """A row for each group and a column for each of the latest periods."""
-        places, errors = self._errors
-        return errors[[places[group] for group in groups]]
-
-    @cached_property
-    def _errors(self) -> tuple[dict[Group, int], Floats]:
         latest = self.clock.periods[-_LATEST_ERRORS:]
-        table = np.full((len(self.series), len(latest)), np.nan)
-        for row, series in zip(table, self.series.values(), strict=True):
-            if series.forecast:
-                own, errors = series.forecast.forecaster.standard_errors()
-                errors = np.convolve(errors, np.ones(ERRORS_SUMMED))[: len(errors)]
-                periods = series.periods[series.forecast.timeline.periods.searchsorted(own)]
-                kept = (periods >= latest[0]) & (periods <= latest[-1])
-                if errors[kept].any():
-                    row[latest.searchsorted(periods[kept])] = errors[kept] / np.sqrt(np.square(errors[kept]).mean())
-        return {group: place for place, group in enumerate(self.series)}, table
+        table = np.full((len(groups), len(latest)), np.nan)
+        for row, group in zip(table, groups, strict=True):
+            periods, errors = self.series[group].errors
+            kept = (periods >= latest[0]) & (periods <= latest[-1])
+            if errors[kept].any():
+                row[latest.searchsorted(periods[kept])] = errors[kept] / np.sqrt(np.square(errors[kept]).mean())
+        return table
 
     def _series(self, group: Group, forecast: ForecastMethod | None) -> GroupHistory:
         periods, clock = self.row_periods[group.rows], self.leading.timeline

@@ -1,9 +1,10 @@
 """A forecast for each group, and sums across groups that count the errors they share."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -58,34 +59,27 @@ class GroupedForecast(GroupedMethod):
 
         super().__init__(table, options, fit)
         self.panel = Panel(table, self.groups)
-        self._fitted_sums: dict[tuple[Group, ...], Forecaster] = {}
-        self._replays: dict[frozenset[Group], Replay] = {}
+        self._as_one, self.replay = lru_cache(_SUMS_KEPT)(self._fit_as_one), lru_cache(_SUMS_KEPT)(self._replay)
         for series in self.panel.series.values():
             if series.forecast:  # the same origins for all, so that the backtests of groups and of sums share refits
                 series.forecast.origins = self.panel.origins
 
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
-        found = []
-        for rows, groups in self.groups.asked_by(x):
-            if self.panel.is_sum(x[rows[:1]])[0]:
-                every_row = np.arange(len(rows))
-                found.append((rows, self._each_sum(*self._split(x[rows], dict.fromkeys(groups, every_row)))))
-            elif len(rows := self._answerable(groups, x, rows)):
-                found.append((rows, self.fitted[groups[0]].new_values(groups[0].own_x(x[rows]), 1.0)))
+        is_sum = self.panel.is_sum(x)
+        found = [(np.flatnonzero(~is_sum), super().new_values(x[~is_sum], 1.0))] if not is_sum.all() else []
+        for rows, groups in self.groups.asked_by(np.where(is_sum[:, None], x, np.nan)):
+            every_row = np.arange(len(rows))
+            found.append((rows, self._summed(x[rows], dict.fromkeys(groups, every_row), every_row)))
         return Gathered(len(x), found)
 
     def total(self, x: Floats, weights: Weights) -> Distribution:
         if not all(groups for _, groups in self.groups.asked_by(x)):
             return no_answer(1)
-        known, parts = self._split(x, self.groups.rows_of_each(x))
-        so_far = known.sum(keepdims=True)
-        if np.isnan(so_far[0]):
-            return no_answer(1)
-        totals = [part.forecast.total(part.own, 1.0) for part in parts]
-        if len(totals) < 2:
-            return Shifted(totals[0], so_far) if totals else Student(so_far, np.zeros(1), np.inf)
-        outlines = Outline(*np.array([Outline.of(total) for total in totals]).transpose(1, 0, 2))
-        return Shifted(self._added(parts, outlines, is_total=True), so_far)
+        return self._summed(x, self.groups.rows_of_each(x), np.zeros(len(x), np.intp), is_total=True)
+
+    def sums(self, x: Floats, places: Ints) -> Distribution:
+        """For each of the places 0, 1, 2…, the sum of the rows of x that have it. Those are of different groups."""
+        return self._summed(x, self.groups.rows_of_each(x), places)
 
     def why_no_sum(self, x: Floats, is_total: bool) -> IntervalError | None:
         """A result has no room for a remark, so a sum leaves a group out only where an option says that it may."""
@@ -119,12 +113,6 @@ class GroupedForecast(GroupedMethod):
                 )
         return None
 
-    def sums(self, x: Floats, places: Ints) -> Distribution:
-        """For each of the places 0, 1, 2…, the sum of the rows of x that have it. Those are of different groups."""
-        known, parts = self._split(x, self.groups.rows_of_each(x))
-        parts = [part._replace(places=places[part.places]) for part in parts]
-        return self._each_sum(np.bincount(places, known).astype(float), parts)
-
     def statistics(self) -> GroupStatistics:
         """Groups that there is no time to backtest in full are tried on their last periods."""
         in_full = set(self.panel.backtested(self.fitted))
@@ -133,15 +121,6 @@ class GroupedForecast(GroupedMethod):
             for group, series in self.panel.series.items()
             if series.forecast
         )
-
-    def replay(self, groups: frozenset[Group]) -> Replay:
-        """Of the sum of these groups. One that had no forecast yet at an origin is not in that actual either."""
-        if groups not in self._replays:
-            if len(self._replays) >= _SUMS_KEPT:
-                self._replays.clear()
-            panel = self.panel
-            self._replays[groups] = Replay(self.table, panel.row_periods, panel.clock.periods, [*self._origins(groups)])
-        return self._replays[groups]
 
     def next_periods(self, count: int, summed: bool = False) -> Floats:
         """The same periods for each group in turn. One that has stopped or is out of step gets its own next ones."""
@@ -171,8 +150,9 @@ class GroupedForecast(GroupedMethod):
         rows.blank[self.table.rows] = True
         return replace(rows, x=np.where(rows.blank[:, None], np.nan, rows.x))
 
-    def _origins(self, groups: frozenset[Group]) -> Iterator[Origin]:
-        panel = self.panel
+    def _replay(self, groups: frozenset[Group]) -> Replay:
+        """Of the sum of these groups. One that had no forecast yet at an origin is not in that actual either."""
+        panel, origins = self.panel, []
         for known in periods_known(len(panel.clock.periods), panel.origins, usual_horizon(panel.leading)):
             forecasts = {}
             for group in groups:
@@ -182,77 +162,69 @@ class GroupedForecast(GroupedMethod):
                         forecasts[group] = series.forecast.until(int(rows))
             if len(forecasts) > 1:
                 earlier = copy(self)
-                earlier.groups, earlier._fitted_sums = self.groups.only(forecasts), {}
+                earlier.groups, earlier._as_one = self.groups.only(forecasts), lru_cache(1)(earlier._fit_as_one)
                 earlier.panel = Panel(self.table, earlier.groups)
-                yield Origin(known - 1, earlier, np.sort(np.concatenate([group.rows for group in forecasts])))
+                origins.append(Origin(known - 1, earlier, np.sort(np.concatenate([each.rows for each in forecasts]))))
+        return Replay(self.table, panel.row_periods, panel.clock.periods, origins)
 
-    def _each_sum(self, known: Floats, parts: list[Part]) -> Distribution:
-        is_future = np.zeros(len(known), bool)
-        for part in parts:
-            is_future[part.places] = True
-        known[~is_future] = np.nan
+    def _summed(self, x: Floats, rows_of: dict[Group, Ints], places: Ints, is_total: bool = False) -> Distribution:
+        """`places` has the sum that each row of x belongs to."""
+        known, parts = self._split(x, rows_of, places)
+        if not is_total:  # a past period is no forecast
+            known[~np.isin(np.arange(len(known)), np.concatenate([[], *(part.places for part in parts)]))] = np.nan
         if np.isnan(known).all():
             return no_answer(len(known))
+        if not parts:
+            return Student(known, np.zeros(1), np.inf)
+        each = [
+            (part.places[:1], part.forecast.total(part.own, 1.0))
+            if is_total
+            else (part.places, part.forecast.new_values(part.own, 1.0))
+            for part in parts
+        ]
         if len(parts) == 1:
-            return Shifted(
-                Gathered(len(known), [(parts[0].places, parts[0].forecast.new_values(parts[0].own, 1.0))]), known
-            )
-        outlines = np.zeros((len(Outline._fields), len(parts), len(known)))
-        for row, part in enumerate(parts):
-            outlines[:, row, part.places] = Outline.of(part.forecast.new_values(part.own, 1.0))
-        return Shifted(self._added(parts, Outline(*outlines), is_total=False), known)
+            return Shifted(Gathered(len(known), each), known)
+        outlines, ahead = np.zeros((len(Outline._fields), len(parts), len(known))), np.zeros(len(known))
+        for row, (part, (columns, forecast)) in enumerate(zip(parts, each, strict=True)):
+            outlines[:, row, columns] = Outline.of(forecast)
+            if self.panel.leading.calendar.step <= _WEEK:
+                np.fmax.at(ahead, part.places, part.periods - self.panel.last)
+        groups, direct = [part.group for part in parts], None
+        with suppress(IntervalError):  # the groups' own errors still give a range
+            direct = self._direct(parts, Outline(*outlines), is_total)
+        series = [self.panel.series[group] for group in groups]
+        is_count = all(each.is_count for each in series) and not all(each.y.all() for each in series)
+        return Shifted(rolled_up(Outline(*outlines), self.panel.errors(groups), direct, is_count, ahead), known)
 
-    def _split(self, x: Floats, rows_of: dict[Group, Ints]) -> tuple[Floats, list[Part]]:
-        """For each scenario, the sum of what is known, or NaN if it has no answer; and what is left to forecast."""
+    def _split(self, x: Floats, rows_of: dict[Group, Ints], places: Ints) -> tuple[Floats, list[Part]]:
+        """For each sum, what is known of it, or NaN if it has no answer; and what is left to forecast."""
         panel, parts = self.panel, []
         periods, is_sum, known = panel.periods_at(x), panel.is_sum(x), np.zeros(len(x))
         for group, rows in rows_of.items():
             series, own = panel.series[group], group.own_x(x[rows])
             values = panel.known(group, periods[rows], own, is_sum[rows])
-            is_open = np.isnan(values)
-            if series.forecast:
-                can_answer = ~np.isnan(own).any(axis=1) & (series.is_in_step | ~is_sum[rows])
-                values[~can_answer & (is_open | (not series.is_in_step))] = np.nan
-                is_open &= can_answer
-                values[is_open] = 0.0
-                if is_open.any():
-                    parts.append(Part(group, series.forecast, own[is_open], periods[rows[is_open]], rows[is_open]))
+            if series.forecast and not series.is_in_step:
+                own[is_sum[rows]], values[is_sum[rows]] = np.nan, np.nan
+            is_open = np.isnan(values) & ~np.isnan(own).any(axis=1)
+            if series.forecast and is_open.any():
+                values[is_open], open_rows = 0.0, rows[is_open]
+                parts.append(Part(group, series.forecast, own[is_open], periods[open_rows], places[open_rows]))
             known[rows] += values
-        return known, parts
-
-    def _added(self, parts: list[Part], outlines: Outline, is_total: bool) -> Distribution:
-        errors, direct = self.panel.errors([part.group for part in parts]), None
-        with suppress(IntervalError):  # the groups' own errors still give a range
-            direct = self._direct(parts, outlines, is_total)
-        series = [self.panel.series[part.group] for part in parts]
-        are_slow_sellers = all(each.is_count for each in series) and not all(each.y.all() for each in series)
-        ahead = np.zeros(outlines.mean.shape[1])
-        if self.panel.leading.calendar.step <= _WEEK:
-            for part in parts:
-                np.fmax.at(ahead, 0 * part.places if is_total else part.places, part.periods - self.panel.last)
-        return rolled_up(outlines, errors, direct, are_slow_sellers, ahead)
+        return np.bincount(places, known).astype(float), parts
 
     def _direct(self, parts: list[Part], outlines: Outline, is_total: bool) -> Direct | None:
         members = self._sharing_a_timeline(parts, np.nan_to_num(outlines.reach).mean(axis=1))
-        together = [part for part, is_member in zip(parts, members, strict=True) if is_member]
+        together = list(compress(parts, members))
         if len(together) < 2:
             return None
-        groups = tuple(part.group for part in together)
-        forecaster, first = self._fitted_sums.get(groups) or self._fit_as_one(groups), together[0]
-        if len(self._fitted_sums) < _SUMS_KEPT:
-            self._fitted_sums[groups] = forecaster
-        usable = first.periods > forecaster.last
-        drivers = np.empty((0, len(usable)))
-        if self._has_drivers:
-            drivers = np.sum([_driven(part.forecast, part.own) for part in together], axis=0, keepdims=True)
-            usable &= ~np.isnan(drivers[0])
+        forecaster, first = self._as_one(tuple(part.group for part in together)), together[0]
+        drivers = np.sum([_driven(part.forecast, part.own) for part in together], axis=0)
+        usable = (first.periods > forecaster.last) & ~np.isnan(drivers).any(axis=0)
         if not usable.any():
             return None
         outlook = forecaster.at(first.periods[usable], drivers[:, usable])
-        if is_total:
-            return Direct(members, Outline.of(outlook.total()))
         outline = np.full((len(outlines), outlines.mean.shape[1]), np.nan)
-        outline[:, first.places[usable]] = Outline.of(outlook)
+        outline[:, first.places[usable]] = Outline.of(outlook.total() if is_total else outlook)
         return Direct(members, Outline(*outline))
 
     def _sharing_a_timeline(self, parts: list[Part], reaches: Floats) -> Mask:
@@ -269,29 +241,27 @@ class GroupedForecast(GroupedMethod):
         worth = np.cumsum(reaches[longest_first]) * spans[longest_first]
         return np.asarray(members & (spans >= spans[longest_first[worth.argmax()]]))
 
-    @property
-    def _has_drivers(self) -> bool:
-        return len(self.panel.leading.table.predictors) > self.panel.clock.width
-
     @np.errstate(all="ignore")
     def _fit_as_one(self, groups: tuple[Group, ...]) -> Forecaster:
         """Its one driver is the sum of the groups' own drivers' effects."""
         members = [self.panel.series[group] for group in groups]
         periods = np.unique(np.concatenate([series.periods for series in members]))
         periods = periods[periods >= max(series.periods[0] for series in members)]
-        y, drivers = np.zeros(len(periods)), np.zeros((int(self._has_drivers), len(periods)))
+        y, drivers = np.zeros(len(periods)), []
         for series in members:
             assert series.forecast is not None
             y += np.interp(periods, series.periods, series.y)
-            if self._has_drivers:
-                own = series.forecast.table.x[series.forecast.timeline.order]
-                drivers += np.interp(periods, series.periods, _driven(series.forecast, own))
-        log_y = self.options.log_y
-        return Forecaster(periods, np.log(y) if log_y else y, self.panel.leading.calendar, drivers, log_y)
+            own = series.forecast.table.x[series.forecast.timeline.order]
+            drivers += [np.interp(periods, series.periods, row) for row in _driven(series.forecast, own)]
+        log_y, driver = self.options.log_y, np.sum(drivers, axis=0, keepdims=True) if drivers else None
+        return Forecaster(periods, np.log(y) if log_y else y, self.panel.leading.calendar, driver, log_y)
 
 
 def _driven(forecast: ForecastMethod, own: Floats) -> Floats:
-    return np.asarray(sum(forecast.contributions(own).drivers.values(), np.zeros(len(own))))
+    """One row with the effect of its drivers, or none if it has none."""
+    if own.shape[1] == forecast.timeline.width:
+        return np.empty((0, len(own)))
+    return np.asarray(sum(forecast.contributions(own).drivers.values(), np.zeros((1, len(own)))))
 
 
 METHOD = GroupedForecast

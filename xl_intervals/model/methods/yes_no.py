@@ -17,7 +17,7 @@ from xl_intervals.core.methods.outcomes.whole import share_counted
 from xl_intervals.core.methods.outcomes.wins import Wins, summed_wins, total_wins
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.table import Table
-from xl_intervals.model.methods.base import Share, Weights
+from xl_intervals.model.methods.base import Weights
 from xl_intervals.model.methods.linked import LinkedMethod, refuse_fractions
 
 _TRIALS = "for a yes/no outcome a weight is a number of trials"
@@ -98,8 +98,8 @@ class YesNoMethod(LinkedMethod):
         of_link = sum(1 / max(seen * share_counted(seen), 1.0) for seen in (self.wins, self.losses))
         return np.maximum(variance, (trials.sum() * rate * (1 - rate)) ** 2 * of_link)
 
-    def added(self, shares: list[Share]) -> Distribution:
-        return summed_wins([cast(Wins, share.distribution) for share in shares])
+    def added(self, parts: list[Distribution]) -> Distribution:
+        return summed_wins(cast(list[Wins], parts))
 
     def unusual(self, coverage: Coverage) -> Band:
         return self._as_recorded(*self.fit.left_out(), self.trials, coverage)

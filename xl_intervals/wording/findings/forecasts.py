@@ -3,6 +3,8 @@
 from xl_intervals.wording.findings.filling import NO_ANSWER, PERIODS, TRIED, Wording
 
 # fmt: off
+HELD = (" held {held:,} of {tried:,} " + TRIED + ".[?may_be_luck  That is low, but may be bad luck on so few.]"
+    "[?beyond  The history is too short to try {beyond:,} ahead.]")
 FINDINGS = {
     "spikes": Wording("Rows that steer the fit",
         "{place:60} {count:is|are} far out of line. The forecast takes {count:it as a one-off|them as one-offs}, and "
@@ -15,10 +17,7 @@ FINDINGS = {
     "new_level": Wording("Change of level",
         "{y_name} moved to a new level in {when}[?others , and {others} {others:time|times} before]. "
         "The forecast goes on from the new level."),
-    "forecast_backtest": Wording("Backtest",
-        "Refitted on earlier {unit}s, this {level:level} range held {held:,} of {tried:,} " + TRIED + "."
-        "[?may_be_luck  That is low, but may be bad luck on so few.]"
-        "[?beyond  The history is too short to try {beyond:,} ahead.]"),
+    "forecast_backtest": Wording("Backtest", "Refitted on earlier {unit}s, this {level:level} range" + HELD),
     "too_wide": Wording("Backtest",
         "Refitted on earlier {unit}s, this {level:level} range was {times:times} as wide as it needed to be, in "
         "{tried:,} " + TRIED + ".",

@@ -1,6 +1,7 @@
 """The words for findings about groups and their sums."""
 
-from xl_intervals.wording.findings.filling import NO_ANSWER, PERIODS, TRIED, Wording
+from xl_intervals.wording.findings.filling import NO_ANSWER, PERIODS, Wording
+from xl_intervals.wording.findings.forecasts import HELD
 
 _SUMS = "[?groups the sum of {groups:,} groups][?sums {sums:,} {sums:subtotal|subtotals}]"
 _ITS_END = "Its data end in {when}, " + PERIODS
@@ -38,11 +39,9 @@ FINDINGS = {
     "gap_in_sum": Wording("Why #N/A", NO_ANSWER + "its history has no y for that {unit}.",
         'Fill it in, or if a {unit} with no row is 0, add "per={unit}".'),
     "sum_backtest": Wording("Backtest of sums",
-        "Refitted on earlier {unit}s, the {level:level} range for " + _SUMS + " held {held:,} of {tried:,} "
-        + TRIED + ".[?among  Only the {among:,} largest groups were in that test.]"
-        "[?times  It was {times:times} as wide as it needed to be.]"
-        "[?may_be_luck  That is low, but may be bad luck on so few.]"
-        "[?beyond  The history is too short to try {beyond:,} ahead.]"),
+        "Refitted on earlier {unit}s, the {level:level} range for " + _SUMS + HELD
+        + "[?among  Only the {among:,} largest groups were in that test.]"
+        "[?times  It was {times:times} as wide as it needed to be.]"),
     "no_sum_backtest": Wording("Backtest of sums",
         "The history is too short to try " + _SUMS + "[?span  over {span:,} {unit}s], so that range is untested."),
     "sound_groups": Wording("Groups",

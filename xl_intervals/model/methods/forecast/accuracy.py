@@ -37,13 +37,9 @@ class Accuracy(NamedTuple):
         """The rows of REG_STATS."""
         rows = {"rows used": self.rows_used, "rows left out": self.rows_left_out}
         rows |= {"backtest periods ahead": self.horizon, "backtest forecasts": self.tried}
-        labels = ("MAE", "MAPE", "bias", f"coverage at {self.level:.0%}")
-        ours = dict(zip(labels, self.forecast, strict=True))
-        return (
-            rows
-            | ours
-            | {f"{label}, {self.rival_name}": value for label, value in zip(labels, self.rival, strict=True)}
-        )
+        labels: tuple[str, ...] = ("MAE", "MAPE", "bias", f"coverage at {self.level:.0%}")
+        labels += tuple(f"{label}, {self.rival_name}" for label in labels)
+        return rows | dict(zip(labels, self.forecast + self.rival, strict=True))
 
 
 def usual_horizon(forecast: "ForecastMethod") -> int:
@@ -69,9 +65,8 @@ def _rivals(forecast: "ForecastMethod") -> dict[str, int]:
     """Each with its lag, longest first. A year of days is taken as 52 weeks, so that the weekdays match."""
     cycles, rivals = forecast.timeline.cycles, dict[str, int]()
     if "year" in cycles or forecast.timeline.unit == "year":
-        rivals["same as last year"] = round(
-            _WEEKS_A_YEAR * cycles["week"] if "week" in cycles else cycles.get("year", 1)
-        )
+        year = _WEEKS_A_YEAR * cycles["week"] if "week" in cycles else cycles.get("year", 1)
+        rivals["same as last year"] = round(year)
     for cycle, name in (("season", "last cycle"), ("week", "last week"), ("day", "yesterday")):
         if length := forecast.calendar.cycles.get(cycle):
             rivals[f"same as {name}"] = round(length)
