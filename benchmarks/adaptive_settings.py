@@ -21,15 +21,16 @@ from xl_intervals.core.regression import Regression
 
 # The settings that are not switched off by a value of zero.
 _OFF = {
-    **dict.fromkeys(["largest_pull", "wild", "tail_rows", "skew_rows", "headroom", "hopeless"], 1e9),
-    **dict.fromkeys(["tilt_variance", "root_shift", "zero_tilt", "luck"], 1e-3),
+    **dict.fromkeys(["largest_pull", "wild", "tail_rows", "skew_rows", "room"], 1e9),
+    **dict.fromkeys(["own_terms", "bend", "side_bend", "wave", "zero_tilt", "luck", "correction"], 1e-4),
+    **dict.fromkeys(["tilt", "spread_wave", "side_tilt", "side_wave", "switch_tilt", "interaction_tilt"], 1e-4),
     "shortlist": 1,
     "least_gain": 7.0,
     "rows_per_ramp": 1,
     "most_ramps": 2,
 }
 _OF_TOTALS = ("scale_doubt",)  # whose worth shows in the totals of adaptive_coverage
-_OF_MEANS = ("mean_search_cost", "least_spread", "mean_skew")
+_OF_MEANS = ("correction", "mean_search_cost", "least_spread", "mean_skew")
 
 Case = tuple[Regression, Floats, Floats]  # the textbook fit, and x and y to judge
 

@@ -70,8 +70,8 @@ def lapack_arguments(name, size):
     bands = np.vstack([random.uniform(2, 3, size), random.uniform(-0.5, 0.5, (2, size))])
     bands[1, -1:] = bands[2, -2:] = 0
     return {
-        "dsyev": ((square.T @ square,), {}),
-        "dposv": ((square.T @ square, right), {}),
+        "dpotrf": ((square.T @ square,), {"lower": 1}),
+        "dtrtri": ((np.linalg.cholesky(square.T @ square),), {"lower": 1}),
         "dpbtrf": ((bands[: 2 + size % 2],), {"lower": 1}),
         "dpttrs": ((bands[0], bands[1, : max(size - 1, 1)], right), {}),
         "dtbtrs": ((bands[::-1], right), {"uplo": "U", "trans": "T", "diag": "U"}),
@@ -83,10 +83,6 @@ def lapack_arguments(name, size):
 def test_each_lapack_routine_has_a_stand_in_that_agrees(name, size):
     arguments, options = lapack_arguments(name, size)
     own, expected = (getattr(module, name)(*arguments, **options) for module in (own_lapack, scipy.linalg.lapack))
-    if name == "dsyev":  # an eigenvector's sign is free
-        own = (own[0], own[1] * np.sign(own[1][0] * expected[1][0]), own[2])
-    if name == "dposv":  # LAPACK leaves the input below the factor
-        expected = (np.triu(expected[0]), *expected[1:])
     for found, wanted in zip(own, expected, strict=True):
         assert_allclose(found, wanted, rtol=1e-9, atol=1e-12)
 

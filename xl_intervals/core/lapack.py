@@ -8,6 +8,6 @@ import sys
 if sys.platform == "emscripten":
     from xl_intervals.core.stand_ins.lapack import *  # noqa: F403
 else:
-    from scipy.linalg.lapack import dpbtrf, dposv, dpttrs, dsyev, dtbtrs
+    from scipy.linalg.lapack import dpbtrf, dpotrf, dpttrs, dtbtrs, dtrtri
 
-__all__ = ["dpbtrf", "dposv", "dpttrs", "dsyev", "dtbtrs"]
+__all__ = ["dpbtrf", "dpotrf", "dpttrs", "dtbtrs", "dtrtri"]

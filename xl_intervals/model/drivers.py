@@ -1,7 +1,9 @@
 """Which drivers matter: each one's share of R², its test, its overlap with the others and its effect."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import comb, hypot, inf, nan
+from typing import Literal
 
 import numpy as np
 
@@ -64,7 +66,7 @@ def drivers_of(method: Method, coverage: Coverage) -> list[Driver]:
         raise IntervalError(
             f"{method.table.y_name} is the same in every row, so no driver explains it. Choose ys that vary.", NUM
         )
-    space, typical = _space_of(regression), _typical_row(regression)
+    space, typical = _space_of(regression), typical_row(regression.x, regression.design.levels, "linear")
     columns, found = fit.columns or range(count), []
     parts = _shares(fit.for_shares, _space_of(fit.for_shares)) if fit.for_shares else _shares(regression, space)
     if fit.explained and parts.sum() > 0:
@@ -130,11 +132,14 @@ def _space_of(regression: Regression) -> TermSpace:
     return term_space(coordinates[:-1].T, owners, coordinates[-1])
 
 
-def _typical_row(regression: Regression) -> Floats:
-    """Each number's median, and each category's commonest label."""
-    columns = zip(regression.x.T, regression.design.levels, strict=True)
+def typical_row(x: Floats, levels: Iterable[object], method: Literal["lower", "linear"] = "lower") -> Floats:
+    """Each number's median, by that method of numpy's, and the commonest label of each column that has `levels`."""
     return np.array(
-        [np.bincount(x.astype(np.intp)).argmax() if labels else np.median(x) for x, labels in columns], float
+        [
+            np.bincount(values.astype(np.intp)).argmax() if labels else np.quantile(values, 0.5, method=method)
+            for values, labels in zip(x.T, levels, strict=True)
+        ],
+        dtype=float,
     )
 
 

@@ -76,6 +76,6 @@ def test_a_product_stays_within_the_values_that_it_had_in_the_data():
 
     grazed, inside = np.array([[1.0, 0.0], [0.0, 1.0], [0.01, 0.01]]), np.ones((1, 2))
     products = [Product(((0, True),), 1, 0.0)]
-    found = Interactions(Identity(), products, np.zeros(1), product_terms(Identity(), products, grazed, None), 0.05)
+    found = Interactions(Identity(), products, np.ones(1), product_terms(Identity(), products, grazed, None))
     no_terms = Features(*np.empty((5, 0, 1)))
     assert found.added_to(no_terms, inside).middle.tolist() == [[pytest.approx(0.01 * 0.01)]]

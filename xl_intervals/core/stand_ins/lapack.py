@@ -8,22 +8,17 @@ import numpy as np
 from xl_intervals.core.arrays import Floats
 
 
-def dsyev(matrix: Floats) -> tuple[Floats, Floats, int]:
-    """Eigenvalues and eigenvectors of a symmetric matrix, from its upper triangle."""
+def dpotrf(matrix: Floats, lower: Literal[1]) -> tuple[Floats, int]:
+    """The Cholesky factor of a positive definite matrix."""
     try:
-        values, vectors = np.linalg.eigh(matrix, "U")
+        return np.asarray(np.linalg.cholesky(matrix), dtype=float), 0
     except np.linalg.LinAlgError:
-        return np.full(len(matrix), np.nan), matrix, 1
-    return values, vectors, 0
+        return np.full(matrix.shape, np.nan), 1
 
 
-def dposv(matrix: Floats, right: Floats) -> tuple[Floats, Floats, int]:
-    """The upper Cholesky factor of a positive definite matrix, and the solution of its equations."""
-    try:
-        factor = np.asarray(np.linalg.cholesky(matrix, upper=True), dtype=float)
-    except np.linalg.LinAlgError:
-        return matrix, right.copy(), 1
-    return factor, np.linalg.solve(factor, np.linalg.solve(factor.T, right)), 0
+def dtrtri(triangle: Floats, lower: Literal[1]) -> tuple[Floats, int]:
+    """The inverse of a lower triangle. numpy swaps no rows of an upper one, so the zeros stay exact."""
+    return np.asarray(np.linalg.inv(triangle.T).T, dtype=float), 0
 
 
 def dpbtrf(bands: Floats, lower: Literal[1], overwrite_ab: int = 0) -> tuple[Floats, int]:

@@ -40,8 +40,9 @@ class Axes:
         return scores, (place - inside) * np.where(place < 0, *self._slopes)
 
     def half_waves(self, scores: Floats) -> Floats:
-        """A cosine that runs from 1 to -1 over the data."""
-        return np.cos((scores - self._first) * (np.pi / self._length))
+        """From -1 to 1 over the data and flat at both ends, like half a cosine."""
+        place = (scores - self._first) * (2 / self._length) - 1
+        return place * (1.5 - 0.5 * place * place)
 
     def _place(self, values: Floats) -> Floats:
         return (values / 2 - self._low / 2) / self._half_span

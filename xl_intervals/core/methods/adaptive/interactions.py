@@ -34,18 +34,18 @@ def product_terms(ramps: Ramps, products: list[Product], x: Floats, scores: Floa
 
 
 class Interactions:
-    """The products that the search found, with the ridge on each. Both the middle and the spread may follow them."""
+    """The products that the search found, with the prior variance of each. The spread may follow them too."""
 
-    def __init__(self, ramps: Ramps, products: list[Product], penalties: Floats, terms: Floats, tilt: float) -> None:
+    def __init__(self, ramps: Ramps, products: list[Product], priors: Floats, terms: Floats) -> None:
         """`terms` are the products at the data."""
-        self._ramps, self._products, self.penalties = ramps, products, penalties
-        self._means, self._tilts = terms.mean(axis=1, keepdims=True), tilt / (terms.std(axis=1, keepdims=True) + 1e-9)
+        self._ramps, self._products, self.priors = ramps, products, priors
+        self._means, self._spreads = terms.mean(axis=1, keepdims=True), terms.std(axis=1, keepdims=True) + 1e-9
         self._ends = terms.min(axis=1, keepdims=True), terms.max(axis=1, keepdims=True)
 
     def added_to(self, features: Features, x: Floats) -> Features:
         terms = product_terms(self._ramps, self._products, x, features.scores)
         terms.clip(*self._ends, out=terms)  # a region that the data only graze has a huge coefficient
         return features._replace(
-            middle=np.concatenate([terms, features.middle]),
-            spread=np.concatenate([features.spread, (terms - self._means) * self._tilts]),
+            middle=np.concatenate([features.middle, terms]),
+            spread=np.concatenate([features.spread, (terms - self._means) / self._spreads]),
         )

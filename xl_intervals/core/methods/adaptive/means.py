@@ -15,6 +15,8 @@ from xl_intervals.core.methods.adaptive.ridge import Ridge
 from xl_intervals.core.methods.adaptive.shape import skewed, student
 from xl_intervals.core.tabulated import MOMENT_PLACES, Quantiles, moments
 
+_STEPS = 3
+
 
 class _Start(NamedTuple):
     mean: Floats
@@ -27,7 +29,7 @@ class Means:
 
     def __init__(self, blend: Blend) -> None:
         self._blend, regression = blend, blend.regression
-        self._leader = blend.members[int(blend.says.argmax())]
+        self._members = blend.members
         self.unit = float(np.exp(regression.y.max())) if blend.log_y else blend.unit
         y = (np.exp(regression.y) if blend.log_y else regression.y) / self.unit
         weights = np.broadcast_to(1.0 if regression.weights is None else regression.weights, len(y))
@@ -39,17 +41,19 @@ class Means:
         self._least_spread = 0.0 if blend.log_y else blend.settings.least_spread * float(start.spread.mean())
         spread = self._spread(start)
         errors, precisions = (y - start.mean) / spread, np.ones(len(y)) if blend.log_y else relative
-        ridge = Ridge(self._terms(blend.data), np.zeros(1), precisions, blend.settings.larger_bend_cost)
-        self._correction = ridge.fit(errors)
+        expected = blend.settings.correction**2 * blend.members.expected
+        self._correction = Ridge(blend.data.middle, errors[None], precisions[None], expected[None])
+        for _ in range(_STEPS):  # all its terms are shrunk alike
+            self._correction.learn(np.zeros(len(expected), np.intp), expected, np.eye(1))
         # This makes the means of the data's own rows add up to their y.
-        self._correction.coefficients[0] += (relative * spread) @ self._correction.residuals / (relative @ spread)
+        self._shift = (relative * spread) @ self._correction.residuals[0] / (relative @ spread)
 
-        errors = self._correction.residuals * np.sqrt(precisions)
+        errors = self._correction.residuals[0] * np.sqrt(precisions)
         errors -= errors.mean()
-        self._sigma = norm(errors) / np.sqrt(self._leader.df)
+        self._sigma = norm(errors) / np.sqrt(self._members.df)
         self.stretch = max(1.0, self._sigma)  # how much more the data scatter than their quantiles show
         # With several drivers, one more interaction may be there and too weak to be found.
-        finds, fitted = blend.finds + min(regression.x.shape[1] - 1, 1), len(y) - self._leader.df
+        finds, fitted = blend.members.finds + min(regression.x.shape[1] - 1, 1), len(y) - self._members.df
         self._widening = np.sqrt(1 + blend.settings.mean_search_cost * finds / max(fitted, 1.0))
         self._skewness = float(np.mean((errors / (errors.std() + 1e-300)) ** 3))
 
@@ -70,7 +74,7 @@ class Means:
         else:
             mean, error, share = np.hstack([self._errors(*part) for part in parts])
         error = error * (1.0 if total else self._widening)
-        t = student(self._leader.df, self._blend.settings)
+        t = student(self._members.df, self._blend.settings)
         # A sample that lacks the rare large values shows both too low a mean and too small a spread.
         bend = np.clip(self._blend.settings.mean_skew * self._skewness * share, -0.6, 0.6)
 
@@ -86,13 +90,13 @@ class Means:
         features = self._blend.features(x)
         start = self._start(features, weights)
         spread = self._spread(start)
-        return [self._corrected(features, start), spread, features.middle * start.slope, self._terms(features) * spread]
+        return [self._corrected(features, start), spread, features.middle * start.slope, features.middle * spread]
 
     def _errors(self, mean: Floats, spread: Floats, of_middle: Floats, of_correction: Floats) -> list[Floats]:
         """The mean, its error, and that over the spread. Both fits rest on the same rows, so the larger counts."""
         error = np.maximum(
-            self.stretch * self._leader.error(of_middle),
-            self._sigma * np.sqrt(self._correction.variance(of_correction)),
+            self.stretch * self._members.error(of_middle)[self._members.leader],
+            self._sigma * np.sqrt(self._correction.variance(of_correction)[0]),
         )
         return [mean, error, error / self.stretch / spread]
 
@@ -101,16 +105,14 @@ class Means:
         blend = self._blend
         predicted = blend.predict(features, weights if blend.log_y else blend.mean_weight)
         mean, spread = moments(blend.in_units(blend.quantiles(features, predicted)(MOMENT_PLACES)) / self.unit)
-        return _Start(mean, spread, spread / self._leader.reach(predicted[blend.members.index(self._leader)]))
+        return _Start(mean, spread, spread / predicted.reach[self._members.leader])
 
     def _spread(self, start: _Start) -> Floats:
         return np.hypot(start.spread, self._least_spread + 1e-150)
 
-    def _terms(self, features: Features) -> Floats:
-        return np.concatenate([np.ones((1, len(features.fit))), features.middle])
-
     def _corrected(self, features: Features, start: _Start) -> Floats:
-        return self._moved(start.mean, self._spread(start) * (self._correction.coefficients @ self._terms(features)))
+        correction = self._correction.coefficients[0] @ features.middle + self._shift
+        return self._moved(start.mean, self._spread(start) * correction)
 
     def _moved(self, mean: Floats, change: Floats) -> Floats:
         if self._blend.log_y:  # a fall slows down so as to stay above zero

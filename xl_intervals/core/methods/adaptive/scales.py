@@ -1,70 +1,86 @@
-"""The scales on which y may be modelled. Each takes y in units of the textbook scatter."""
+"""The scales on which y may be modelled. Each takes y in units of the textbook scatter.
+
+Past the largest y a scale goes on straight, so that no bound explodes.
+"""
 
 from typing import Protocol
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
-from xl_intervals.core.methods.adaptive.settings import AdaptiveSettings
+
+_ROOT_SHIFT = 0.1  # of the mean size of y
+_ZERO_SHIFT = 0.02  # of the span of y, which gives a zero a log
 
 
 class MemberScale(Protocol):
     values: Floats  # the data on this scale
     log_stretch: float  # the sum of the logs of the scale's slope at each y: makes likelihoods comparable
-    log_prior: float
 
     def departure(self, values: Floats, fit: Floats) -> Floats:
         """How far above the textbook fit these values on the scale lie."""
 
 
 class Plain:
-    """Works on the textbook residuals, so that a huge y with tiny noise keeps its digits."""
+    """The textbook residuals, plus the `share` of the fit that is fitted anew. So a huge y keeps its tiny noise."""
 
-    log_stretch = log_prior = 0.0
+    log_stretch = 0.0
 
-    def __init__(self, residuals: Floats) -> None:
-        self.values = residuals
+    def __init__(self, residuals: Floats, fit: Floats, share: float, centre: float) -> None:
+        self._share, self._centre = share, centre
+        self.values = residuals + share * (fit - centre)
 
     def departure(self, values: Floats, fit: Floats) -> Floats:
-        return values
+        return values - self._share * (fit - self._centre)
 
 
 class Log:
-    """For a y that is all positive or all negative."""
+    """For a y of one sign. With `room` it is the log odds between zero and a ceiling, for a y that levels off."""
 
-    def __init__(self, y: Floats, settings: AdaptiveSettings) -> None:
-        self._sign = np.sign(y[0])
-        logs = np.log(np.abs(y))
-        self._top = logs.max() + np.log(settings.headroom)
-        self.values = self._sign * logs
-        self.log_stretch, self.log_prior = -float(logs.sum()), -settings.curved_cost
+    def __init__(self, y: Floats, room: float = np.inf) -> None:
+        self._sign, sizes = np.sign(y.sum()), np.abs(y)
+        span = sizes.max() - sizes.min()
+        self._shift = 0.0 if sizes.min() else _ZERO_SHIFT * span
+        sizes += self._shift
+        self._ceiling = sizes.max() + room * span
+        left = 1 - sizes / self._ceiling
+        odds = sizes / left
+        self._top = odds.max()
+        self.values = self._sign * np.log(odds / self._top)
+        self.log_stretch = -float(np.log(sizes * left).sum())
 
     def departure(self, values: Floats, fit: Floats) -> Floats:
         logs = self._sign * values
-        curved = np.minimum(logs, self._top)
-        return self._sign * np.exp(curved) * (1 + (logs - curved)) - fit
+        odds = self._top * np.exp(np.minimum(logs, 0.0))
+        left = 1 / (1 + odds / self._ceiling)
+        return self._sign * (odds * left * (1 + left * np.maximum(logs, 0.0)) - self._shift) - fit
 
 
 class Root:
     """A signed square root, shifted to be smooth through zero, so it takes zeros and both signs."""
 
-    def __init__(self, y: Floats, settings: AdaptiveSettings) -> None:
+    def __init__(self, y: Floats) -> None:
         sizes = np.abs(y)
-        shift = settings.root_shift * sizes.mean()
+        shift = _ROOT_SHIFT * sizes.mean()
         roots = np.sqrt(sizes + shift)
         self._origin = np.sqrt(shift)
-        self._top = np.sqrt(settings.headroom * sizes.max() + shift) - self._origin
+        self._top = roots.max() - self._origin
         self.values = np.sign(y) * (roots - self._origin)
-        self.log_stretch, self.log_prior = -float(np.log(2 * roots).sum()), -settings.curved_cost
+        self.log_stretch = -float(np.log(2 * roots).sum())
 
     def departure(self, values: Floats, fit: Floats) -> Floats:
         curved = np.minimum(np.abs(values), self._top)
         return 2 * (curved + self._origin) * values - np.copysign(curved * curved, values) - fit
 
 
-def curved_scales(y: Floats, settings: AdaptiveSettings) -> list[MemberScale]:
+def curved_scales(y: Floats, room: float) -> list[MemberScale]:
     """None where y varies so little beside its size that they would only repeat the plain one."""
     low, high = y.min(), y.max()
     if high - low < 0.01 * max(high, -low):
         return []
-    return [Root(y, settings), Log(y, settings)] if low > 0 or high < 0 else [Root(y, settings)]
+    scales: list[MemberScale] = [Root(y)]
+    if low > 0 or high < 0:
+        scales.append(Log(y))
+    if low >= 0 or high <= 0:
+        scales.append(Log(y, room))
+    return scales

@@ -6,24 +6,37 @@ Rough gains for thousands of products come from three matrix products. Only a sh
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.core.methods.adaptive.features import Features
+from xl_intervals.core.methods.adaptive.features import Smooths
 from xl_intervals.core.methods.adaptive.interactions import Interactions, Product, Region, product_terms
-from xl_intervals.core.methods.adaptive.member import Member
+from xl_intervals.core.methods.adaptive.members import Members
 from xl_intervals.core.methods.adaptive.ramps import Ramps
 from xl_intervals.core.methods.adaptive.settings import AdaptiveSettings
 from xl_intervals.core.regression import Regression
 
+_FEWEST_SPARE_ROWS = 40
 _MOST_SCREENED = 8000  # rows
-_MOST_TO_TRY_ALL = 400  # on so few rows, even the first round can afford the fine ramps
+_FEW_ROWS = 400  # these are searched only on a sign, and then with the fine ramps from the first round
 
 
 def search(
-    regression: Regression, data: Features, ramps: Ramps, member: Member, settings: AdaptiveSettings
+    regression: Regression, smooths: Smooths, members: Members, settings: AdaptiveSettings
 ) -> Interactions | None:
-    """Among what the member's middle has left unexplained."""
-    roots = np.sqrt(member.say_of_rows)
-    residuals, df = member.middle.residuals * roots, member.middle.free.sum()
-    hat = _Hat(member.middle.doubt, data.middle, roots)
+    """Among what the leading member's middle has left unexplained."""
+    if smooths.is_lone or regression.df < _FEWEST_SPARE_ROWS:
+        return None
+    data, middle = smooths.data, members.middle
+    team = min(members.leader, len(middle.df) - 1)
+    roots = np.sqrt(middle.precisions[team])
+    residuals, df = middle.residuals[members.leader] * roots, middle.df[team]
+    if (
+        len(roots) <= _FEW_ROWS
+        and _best_pair(data.middle[regression.rank :], roots, residuals) < settings.least_sign / df
+    ):
+        return None
+    ramps = Ramps(regression, smooths, settings)
+    if not ramps.coarse:
+        return None
+    hat = _Hat(middle.doubt[team], data.middle, roots)
     screen = _Screen(regression, data.scores, ramps, roots, settings)
     found: list[Product] = []
     penalties: list[float] = []
@@ -45,7 +58,14 @@ def search(
     if not found:
         return None
     terms = product_terms(ramps, found, regression.x, data.scores)
-    return Interactions(ramps, found, np.array(penalties), terms, settings.interaction_tilt)
+    return Interactions(ramps, found, 1 / np.array(penalties), terms)
+
+
+def _best_pair(terms: Floats, roots: Floats, residuals: Floats) -> float:
+    """The largest share of the weighted residuals' squares that a product of two of these terms explains."""
+    squares = terms * terms * roots
+    pulls = (terms * (residuals * roots)) @ terms.T
+    return float((pulls * pulls / (squares @ squares.T + 1e-9)).max() / (residuals @ residuals + 1e-300))
 
 
 class _Hat:
@@ -83,7 +103,7 @@ class _Screen:
         )
         self._rows = order[np.linspace(0, count - 1, min(count, _MOST_SCREENED), dtype=np.intp)]
         self._sources, self._settings = ramps.sources, settings
-        self._tried = ramps.coarse if count > _MOST_TO_TRY_ALL else len(ramps.sources)
+        self._tried = ramps.coarse if count > _FEW_ROWS else len(ramps.sources)
         scores = scores.take(self._rows, axis=1).astype(np.float32)
         self._pieces = ramps.at(x[self._rows], scores, np.arange(len(ramps.sources)))
         self._squares = self._pieces * self._pieces

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class AdaptiveSettings:
-    # The expected size of a bend in the middle, in units of the scatter.
-    bend: float = 2.0  # that of the main axis itself, once it is evened out
-    wave: float = 0.3  # that of a wave along it
-    side_bend: float = 0.4  # those along all the other drivers together, as a share of these
-    larger_bend_cost: float = 1.0  # the log of the odds against bends that are three times as large
+    # The expected size of each part of the middle, in units of the scatter.
+    own_terms: float = 1.5  # the formula's own, as a multiple of what the textbook fit shows
+    bend: float = 0.4  # the main axis, once it is evened out
+    side_bend: float = 1.8  # all the other drivers together
+    wave: float = 0.7  # a wave along an axis, as a share of these two
 
     # The expected change in the log of the spread.
-    tilt: float = 0.3  # along the main axis
-    spread_wave: float = 0.12  # in waves along it
-    side_tilt: float = 0.08  # along each numeric driver
-    side_wave: float = 0.05  # in waves along it
-    interaction_tilt: float = 0.05  # with each interaction that is found
-    term_tilt: float = 0.06  # with each of the model's terms, such as a label
-    tilt_variance: float = 0.35  # multiplies the squares of these sizes, until the data show larger ones
+    tilt: float = 0.18  # along the main axis
+    spread_wave: float = 0.14  # in waves along it
+    side_tilt: float = 0.04  # along each numeric driver
+    side_wave: float = 0.035  # in a wave along it
+    switch_tilt: float = 0.08  # with each label
+    interaction_tilt: float = 0.03  # with each interaction that is found
+    loosening: float = 0.4  # how far the square of each of these moves to what the data show
     spread_doubt: float = 2.0  # widening for each unit of variance in the log of the spread
 
     slope_beyond: float = 0.6  # how much of its last slope a bend or a change of spread keeps beyond the data
@@ -28,17 +28,19 @@ class AdaptiveSettings:
     wild: float = 6.0  # in median absolute errors. A row further out moves the middle as if it were here
 
     # Interactions.
+    least_sign: float = 9.0  # the squared t that some product of two terms needs, for few rows to be searched at all
     search_rounds: int = 6  # each can add one more driver to an interaction
     shortlist: int = 24  # products whose gain is worked out exactly in each round
-    least_gain: float = 13.0  # the squared t that a product needs
-    luck: float = 6.0  # the part of that squared t which is put down to luck, and shrunk away
-    search_cost: float = 12.0  # degrees of freedom that each find costs, beyond its own
+    least_gain: float = 11.0  # the squared t that a product needs
+    luck: float = 5.0  # the part of that squared t which is put down to luck, and shrunk away
+    search_cost: float = 10.0  # degrees of freedom that each find costs, beyond its own
     rows_per_ramp: float = 25.0
     most_ramps: int = 16  # side by side along one axis
 
-    zero_tilt: float = 8.0  # the expected changes in the log odds of a zero, as a multiple of those in the spread
+    zero_tilt: float = 13.0  # the expected changes in the log odds of a zero, as a multiple of those in the spread
 
     # The mean.
+    correction: float = 0.3  # its expected size, as a share of that of the middle
     mean_search_cost: float = 2.0  # as search_cost, for the error of a mean
     least_spread: float = 0.3  # of a row, as a share of the mean spread, when errors are compared
     mean_skew: float = 0.8  # how far the errors' skewness stretches one side of its range
@@ -50,13 +52,11 @@ class AdaptiveSettings:
     few_rows: float = 0.65  # widening, over df, that pays for choosing the curve and the scale from the same rows
 
     # The scales.
-    curved_cost: float = 1.3  # the log of the odds against the root or the log, before any data
-    root_shift: float = 0.1  # as a share of the mean size of y
-    headroom: float = 1.25  # past this multiple of the largest y a scale goes on straight, so that no bound explodes
-    likelihood_say: float = 0.07  # well under 1: no scale is the true one, and a mix does better
-    score_say: float = 0.12  # that of its interval score, which sees where a log makes upper bounds too high
+    curved_cost: float = 1.3  # the log of the odds against each but y itself, before any data
+    room: float = 0.4  # between the largest y and the ceiling, as a share of the span of y
+    likelihood_say: float = 0.08  # well under 1: no scale is the true one, and a mix does better
+    score_say: float = 0.11  # that of its interval score, which sees where a log makes upper bounds too high
     scale_doubt: float = 1.6  # a total's further error, as a multiple of how far the scales disagree on it
-    hopeless: float = 80.0  # a scale whose log likelihood is this far behind after one round is given up
 
 
 SETTINGS = AdaptiveSettings()

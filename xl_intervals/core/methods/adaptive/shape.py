@@ -21,23 +21,23 @@ def student(df: float, settings: AdaptiveSettings) -> Floats:
 
 
 def quantiles(errors: Floats, df: float, settings: AdaptiveSettings) -> Floats:
-    """At each of SCORES, rising strictly, for errors of about unit spread."""
-    count = len(errors)
+    """At each of SCORES, rising strictly, for each row of errors of about unit spread."""
+    count = errors.shape[1]
     ordered = np.sort(errors)
     tame = np.minimum(np.maximum(ordered, -3.0), 3.0)
-    tame -= tame.sum() / count
+    tame -= tame.sum(axis=1, keepdims=True) / count
     squares = tame * tame
-    skewness = (squares @ tame) / max(squares.sum(), 1e-12) ** 1.5 * count**0.5
-    t = student(df, settings)
-    smooth = skewed(t, np.clip(skewness / 3 * count / (count + settings.skew_rows), -0.6, 0.6))
+    skewness = (squares * tame).sum(axis=1) / np.maximum(squares.sum(axis=1), 1e-12) ** 1.5 * count**0.5
+    bends = np.clip(skewness / 3 * count / (count + settings.skew_rows), -0.6, 0.6)
+    smooth = skewed(student(df, settings), bends[:, None])
 
     beyond = count * _TAILS
-    own = np.interp(_BELOW * (count + 1) - 1, np.arange(count), ordered)
+    own = np.array([np.interp(_BELOW * (count + 1) - 1, np.arange(count), each) for each in ordered])
     blend = smooth + beyond**2 / (beyond**2 + settings.tail_rows**2) * (own - smooth)
     for tail in (slice(MIDDLE + 8, None), slice(MIDDLE - 8, None, -1)):
         # A tail that is long as far as the data reach stays that long past them.
-        stretched = smooth[tail] * np.maximum.accumulate(blend[tail] / smooth[tail])
-        blend[tail] = np.where(beyond[tail] < settings.tail_rows, stretched, blend[tail])
+        stretched = smooth[:, tail] * np.maximum.accumulate(blend[:, tail] / smooth[:, tail], axis=1)
+        blend[:, tail] = np.where(beyond[tail] < settings.tail_rows, stretched, blend[:, tail])
     blend.sort()
     return blend * (1 + settings.few_rows / df)
 

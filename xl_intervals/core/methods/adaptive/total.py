@@ -19,36 +19,32 @@ def total(blend: Blend, means: Means, x: Floats, weights: Floats | float) -> tup
     """
     weights, unit = np.broadcast_to(weights, len(x)), means.unit
     summed, spreads, own = np.zeros(len(SCORES)), np.empty(len(x)), np.empty(len(x))
-    summed_terms = np.zeros((len(blend.members), len(blend.data.middle), 1))
-    medians = np.zeros(len(blend.members))  # summed, by each scale
+    members = blend.members
+    summed_terms = np.zeros((len(members.scales), len(blend.data.middle)))
+    medians = np.zeros(len(members.scales))  # summed, by each scale
     for rows in blocks(len(x), len(SCORES)):
         features = blend.features(x[rows])
         predicted = blend.predict(features, weights[rows])
         values = blend.in_units(blend.quantiles(features, predicted)(_EVERY_PLACE)) / unit
         summed += values.sum(axis=1)
         spreads[rows] = moments(values[MOMENT_PLACES[:, 0]])[1]
-        medians += [
-            member.scale.departure(prediction.middle, features.fit / blend.unit).sum()
-            for member, prediction in zip(blend.members, predicted, strict=True)
-        ]
-        shared = np.zeros(len(features.fit))
-        for say, member, prediction, terms in zip(blend.says, blend.members, predicted, summed_terms, strict=True):
-            reach = member.reach(prediction)
-            terms[:, 0] += features.middle @ (spreads[rows] / reach)
-            shared += say * prediction.error / reach
+        middles = zip(members.scales, predicted.middle, strict=True)
+        medians += [scale.departure(middle, features.fit / blend.unit).sum() for scale, middle in middles]
+        summed_terms += (spreads[rows] / predicted.reach) @ features.middle.T
+        shared = members.says @ (predicted.error / predicted.reach)
         own[rows] = spreads[rows] * np.sqrt(np.maximum(1 - shared * shared, 0.0))
 
-    error = blend.says @ [member.error(terms)[0] for member, terms in zip(blend.members, summed_terms, strict=True)]
+    error = members.says @ members.error(summed_terms.T).diagonal()
     spread_of_sum, mean = np.hypot(norm(own), error), float(means.at(x, weights).sum())
     middle, in_step = moments(summed[MOMENT_PLACES[:, 0]])
     if not (in_step and spread_of_sum):
         return mean, summed * unit
     kept = min(float(((spreads / spread_of_sum) ** 3).sum()), 1.0)
-    t = student(min(member.df for member in blend.members), blend.settings)
+    t = student(members.df, blend.settings)
     shape = kept * (summed - middle) / in_step + (1 - kept) * t / _spread(t)
     middle += (1 - kept) * (mean / unit - middle)
     spread_of_sum *= 1 + (1 - kept) * (means.stretch - 1)
-    disagreement = np.sqrt((1 - kept) * blend.says @ (medians - blend.says @ medians) ** 2)
+    disagreement = np.sqrt((1 - kept) * members.says @ (medians - members.says @ medians) ** 2)
     spread_of_sum = np.hypot(spread_of_sum, blend.settings.scale_doubt * disagreement)
     return mean, (middle + spread_of_sum * shape / _spread(shape)) * unit
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from xl_intervals.core import lapack
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.methods.adaptive.features import Features
 from xl_intervals.core.special import expit, ndtri
@@ -13,18 +12,17 @@ _LARGEST_STEP = 4.0  # in the log odds of any row
 
 
 class Zeros:
-    """A logistic regression on the terms of the spread. `size` is that of its effects, as a multiple of theirs."""
+    """A logistic regression on the terms of the spread. `priors` are the expected squares of their effects."""
 
-    def __init__(self, data: Features, is_zero: Mask, size: float) -> None:
-        terms = self._terms(data)
-        ridge = np.append(1e-6, np.full(len(data.spread), size**-2))
+    def __init__(self, data: Features, is_zero: Mask, priors: Floats) -> None:
+        terms, ridge = self._terms(data), np.append(1e-6, 1 / priors)
         self._slopes = np.zeros(len(terms))
         self._slopes[0] = np.log(is_zero.sum() / (~is_zero).sum())
         for _ in range(_STEPS):
             chances = expit(self._slopes @ terms)
             weighted = terms * np.sqrt(chances * (1 - chances))
             pulls = terms @ (is_zero - chances) - ridge * self._slopes
-            step = lapack.dposv(weighted @ weighted.T + np.diag(ridge), pulls)[1]
+            step = np.linalg.solve(weighted @ weighted.T + np.diag(ridge), pulls)
             largest = np.abs(step @ terms).max()
             self._slopes += step / max(1.0, largest / _LARGEST_STEP)
             if largest < 0.05:
