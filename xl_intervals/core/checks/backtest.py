@@ -23,6 +23,7 @@ class Backtest(NamedTuple):
     tried: int
     promised: float  # the share of misses that the level allows
     needlessly_wide: bool
+    chance: float  # of as many misses, from a range that holds
 
 
 def tally(held: Mask, coverage: Coverage, chance: float | None = None, together: float = 1.0) -> Backtest:
@@ -36,7 +37,7 @@ def tally(held: Mask, coverage: Coverage, chance: float | None = None, together:
         chance = float(betainc(missed / together, (tried - missed) / together + 1, promised)) if missed else 1.0
     harm = judge(chance, missed / tried, 1.25 * promised, 1.5 * promised + 0.01)
     wide = together == 1 and missed < (promised - 0.05) * tried and bdtr(missed, tried, promised) < 0.005
-    return Backtest(harm, tried - missed, tried, promised, bool(wide))
+    return Backtest(harm, tried - missed, tried, promised, bool(wide), chance)
 
 
 def is_within(y: Floats, lower: Floats, upper: Floats) -> Mask:

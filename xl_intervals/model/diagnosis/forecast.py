@@ -20,7 +20,8 @@ from xl_intervals.model.methods.forecast.accuracy import usual_horizon
 from xl_intervals.model.methods.replay import Replay
 
 _SHORT_HISTORY, _TOO_SHORT_HISTORY = 12, 6
-_RARE = 0.05  # the chance below which a last value is odd beyond luck
+_LOW = 0.2  # the share of misses from which a backtest is worth a Note
+_RARE = 0.05  # the chance below which an odd last value or a low backtest is more than luck
 _UNSEEN_SHARE = 0.2  # of a cycle that the history lacks: a forecast that reaches further has a Warning
 # The codes for a range that was not tested, one that was, and one that was too wide.
 _OF_EACH = ("no_backtest", "forecast_backtest", "too_wide")
@@ -87,9 +88,9 @@ def _verdict(trials: Trials, horizon: int, is_total: bool, facts: dict[str, Any]
         return of_harm(found.harm, tested, Remedy("explain_change"), **facts)
     if verdict.too_wide and judges_width:
         return of_harm(verdict.too_wide, too_wide, None, times=verdict.times_too_wide, **facts)
-    is_low = 1 - found.held / found.tried > max(0.2, 2 * found.promised)
-    is_partial = is_low or beyond or facts.get("among")
-    return Finding("Note" if is_partial else "OK", tested, None, may_be_luck=is_low, **facts)
+    if 1 - found.held / found.tried > max(_LOW, 2 * found.promised):
+        return Finding("Note", tested, None, min(found.chance / _RARE, 1.0), may_be_luck=True, **facts)
+    return Finding("Note" if beyond or facts.get("among") else "OK", tested, None, **facts)
 
 
 def _surprises(forecast: ForecastMethod, unit: str) -> Iterator[Finding]:

@@ -24,6 +24,7 @@ def findings(method: GroupedForecast, scenarios: Scenarios, asked: Ints, level: 
     backtested = panel.backtested(in_question)
 
     yield from unknown_groups(method, scenarios, asked)
+    yield from _of_sums(method, x, level, unit)  # first, as it refits the groups together, which is quicker
     named = method.groups.rows_of_each(x[~panel.is_sum(x)])
     found = {group: own for group, own in not_fitted(method).items() if group in named or group not in panel.stopped}
     for group in in_order:
@@ -33,7 +34,6 @@ def findings(method: GroupedForecast, scenarios: Scenarios, asked: Ints, level: 
         found.setdefault(group, []).extend(_on_its_end(method, group, unit))
     if panel.sum_of_the_others and not method.options.as_is:
         found[panel.sum_of_the_others].append(Finding("Warning", "group_is_total"))
-    yield from _of_sums(method, x, level, unit)
     yield from set_luck_aside(found, rows_of)
     yield from in_brief(found)
 

@@ -1,5 +1,6 @@
 """A forecast for each group, and sums across groups that count the errors they share."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -115,7 +116,9 @@ class GroupedForecast(GroupedMethod):
 
     def statistics(self) -> GroupStatistics:
         """Groups that there is no time to backtest in full are tried on their last periods."""
-        in_full = set(self.panel.backtested(self.fitted))
+        in_full = frozenset(self.panel.backtested(self.fitted))
+        self._refits(in_full, self.panel.origins)  # together, which is quicker
+        self._refits(self.fitted.keys() - in_full, 1)
         return GroupStatistics(
             (group.name, series.forecast.statistics(origins=None if group in in_full else 1))
             for group, series in self.panel.series.items()
@@ -152,8 +155,12 @@ class GroupedForecast(GroupedMethod):
 
     def _replay(self, groups: frozenset[Group]) -> Replay:
         """Of the sum of these groups. One that had no forecast yet at an origin is not in that actual either."""
+        panel = self.panel
+        return Replay(self.table, panel.row_periods, panel.clock.periods, self._refits(groups, panel.origins))
+
+    def _refits(self, groups: Collection[Group], count: int) -> list[Origin]:
         panel, origins = self.panel, []
-        for known in periods_known(len(panel.clock.periods), panel.origins, usual_horizon(panel.leading)):
+        for known in periods_known(len(panel.clock.periods), count, usual_horizon(panel.leading)):
             forecasts = {}
             for group in groups:
                 series = panel.series[group]
@@ -165,7 +172,7 @@ class GroupedForecast(GroupedMethod):
                 earlier.groups, earlier._as_one = self.groups.only(forecasts), lru_cache(1)(earlier._fit_as_one)
                 earlier.panel = Panel(self.table, earlier.groups)
                 origins.append(Origin(known - 1, earlier, np.sort(np.concatenate([each.rows for each in forecasts]))))
-        return Replay(self.table, panel.row_periods, panel.clock.periods, origins)
+        return origins
 
     def _summed(self, x: Floats, rows_of: dict[Group, Ints], places: Ints, is_total: bool = False) -> Distribution:
         """`places` has the sum that each row of x belongs to."""
