@@ -26,7 +26,7 @@ OF_THE_RANGES: dict[str, tuple[Any, ...]] = {
     "recent_share": (0.0, MONTHS),
     "bias_share": (0.0, MONTHS),
     "half_life": (1e3, CALENDARS, MONTHS),
-    "stall": (0.0, MONTHS),
+    "stall": (0.0, CALENDARS, MONTHS),
     "calendar_spread": (1e-6, CALENDARS),
     "tail_rows": (1e9, CALENDARS),
     "calibrated_doubt": (1.0, CALENDARS),
@@ -34,11 +34,10 @@ OF_THE_RANGES: dict[str, tuple[Any, ...]] = {
     "unseen_year": (0.0, CALENDARS),
     "pull": (0.0, CALENDARS),
     "stay": (0.0, CALENDARS),
-    "cap": (0.0, CALENDARS),
+    "unseen_drift": (0.0, CALENDARS),
 }
 OF_THE_FIT: dict[str, tuple[Any, ...]] = {
-    "trust": (1.0, MONTHS),
-    "yearly_harmonics": (1, CALENDARS),
+    "trust": (1.0, CALENDARS, MONTHS),
     "spike": (1e6, CALENDARS, MONTHS),
     "shift": (1e6, CALENDARS, MONTHS),
     "few_rows": (0.0, MONTHS),

@@ -11,7 +11,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.methods.forecast import cycles, persistence
-from xl_intervals.core.methods.forecast.dates import SATURDAY, Dates
+from xl_intervals.core.methods.forecast.dates import SATURDAY, weekday_of
 from xl_intervals.core.methods.forecast.fit import HistoryFit
 from xl_intervals.core.special import stdtrit
 
@@ -20,22 +20,23 @@ MIDDLE = 3
 IN_TAIL = np.array([1, 1, 0.5, 0, 0.5, 1, 1])  # how far out each of CHANCES is
 SIDE = np.sign(CHANCES - 0.5)
 
-_STRIDE, _LONGEST = 6, 1296  # the horizons that are learnt are the powers of the first, up to the second
-_INFORMATION = 1.5  # that one error holds about the log of the spread; it would be 2 if errors were normal
-_LARGEST = 3.6  # the most that one error counts, in standard deviations
+_STRIDE, _LONGEST = 5, 625  # the horizons that are learnt are the powers of the first, up to the second
+_LARGEST = 3.0  # the most that one error counts, in standard deviations
 AS_NORMAL = 0.91  # narrows Student's t to about a normal's width at 95%
+_CARRIED = 0.6  # the share of an effect on the spread that is expected to carry over to the next horizon
 _SAMPLED = 16  # past periods at which the fit's own flattery is measured
 # The log of the spread depends on the state of things: a constant, the log size of the latest errors and of those over
 # six times as long, and the level. For each: its expected effect, the doubt about that, and the doubt about how far the
 # two sides differ in it.
 _STATE_EFFECTS, _STATE_DOUBTS, _STATE_SIDE_DOUBTS = np.array(
-    [(0, 0.4, 0.35), (0.15, 0.2, 0.15), (0.25, 0.2, 0.15), (0, 0.15, 0.15)]
+    [(0, 0.8, 0.25), (0.1, 0.2, 0.15), (0.2, 0.2, 0.15), (0, 0.15, 0.15)]
 ).T
 
 
 class Learnt(NamedTuple):
     quantiles: Floats  # in units of the model's spread, given the present state
     along_calendar: Floats  # the log of the spread: a row for each of CHANCES, and a column for each calendar term
+    effects: Floats  # on the log of the spread, as `_log_spread` gives them
 
     def at(self, terms: Floats) -> Floats:
         return np.sort(self.quantiles[:, None] * np.exp(self.along_calendar @ terms), axis=0)
@@ -48,14 +49,12 @@ def calendar_terms(fit: HistoryFit, periods: Floats) -> Floats:
     if "day" in lengths:
         rows.append(2 * cycles.waves(periods / lengths["day"], 4))
     if days and fit.calendar.step <= 1:
-        dates = Dates(days(periods))
-        is_weekend = dates.weekday >= SATURDAY
-        rows.append(rows[-1][:4] * is_weekend if "day" in lengths else dates.weekday == np.arange(7)[:, None])
-        rows += [2.0 * is_weekend, 3.0 * dates.between(1222, 106)]
+        weekday = weekday_of(days(periods))
+        is_weekend = weekday >= SATURDAY
+        rows.append(rows[-1][:4] * is_weekend if "day" in lengths else weekday == np.arange(7)[:, None])
+        rows.append(2.0 * is_weekend)
     if "year" in fit.places():
-        rows.append(1.3 * cycles.waves(periods / lengths["year"], 3))
-    if fit.holidays:
-        rows.append(3 * fit.holidays.chance(periods))
+        rows.append(1.3 * cycles.waves(periods / lengths["year"], 2))
     return np.vstack(rows)
 
 
@@ -84,8 +83,9 @@ class ErrorReplay:
         learnt = [1]
         while learnt[-1] < horizons.max(initial=0) and _STRIDE * learnt[-1] <= self._longest:
             learnt.append(_STRIDE * learnt[-1])
-        for horizon in set(learnt) - set(self._by_horizon):
-            self._by_horizon[horizon] = self._learn(np.eye(1, horizon, horizon - 1)[0], self._terms[:, horizon:])
+        for horizon in learnt[len(self._by_horizon) :]:
+            shares, nearer = np.eye(1, horizon, horizon - 1)[0], self._by_horizon.get(horizon // _STRIDE)
+            self._by_horizon[horizon] = self._learn(shares, self._terms[:, horizon:], nearer)
         blend = np.array([np.interp(np.log(horizons), np.log(learnt), row) for row in np.eye(len(learnt))])
         found = (share * self._by_horizon[horizon].at(terms) for share, horizon in zip(blend, learnt, strict=True))
         return np.asarray(sum(found))
@@ -98,14 +98,14 @@ class ErrorReplay:
         learnt = self._learn(by_step, ahead.reshape(len(terms), self._terms.shape[1] - len(by_step)))
         return learnt.at(terms @ shares[:, None] / shares.sum())[:, 0]
 
-    def _learn(self, shares: Floats, terms_ahead: Floats) -> Learnt:
+    def _learn(self, shares: Floats, terms_ahead: Floats, nearer: Learnt | None = None) -> Learnt:
         """For the sum of the next periods in these shares, given its mean calendar terms from each past period."""
         settings = self._settings
         scores, overlap = self._replay(shares)
         median = np.partition(scores, len(scores) // 2)[len(scores) // 2]
         scores -= median
         design = np.vstack([self._states[:, : len(scores)], terms_ahead])
-        shared, sided = self._log_spread(scores, design, overlap)
+        shared, sided = effects = self._log_spread(scores, design, overlap, nearer)
 
         ordered = np.sort(scores / np.exp(shared @ design + np.sign(scores) * (sided @ design)))
         seen = np.interp(CHANCES * (len(scores) + 1) - 1, np.arange(len(scores)), ordered) * np.abs(SIDE)
@@ -114,19 +114,23 @@ class ErrorReplay:
         quantiles = settings.calibrated_doubt**IN_TAIL * (trust * seen + (1 - trust) * self._expected)
         quantiles += (1 - IN_TAIL) * trust[MIDDLE] * median
         by_state, along_calendar = np.hsplit(shared + SIDE[:, None] * sided, [len(self._states)])
-        return Learnt(quantiles * np.exp(by_state @ self._states[:, -1]), along_calendar)
+        return Learnt(quantiles * np.exp(by_state @ self._states[:, -1]), along_calendar, effects)
 
-    def _log_spread(self, scores: Floats, design: Floats, overlap: float) -> Floats:
+    def _log_spread(self, scores: Floats, design: Floats, overlap: float, nearer: Learnt | None) -> Floats:
         """Its coefficients, by Fisher scoring: a row that both sides share, and one that is added above and taken off
-        below."""
+        below. A nearer horizon has more independent errors, so it tells what to expect."""
         doubts = np.full(len(self._terms), self._settings.calendar_spread)
         precision = np.concatenate([_STATE_DOUBTS, doubts, _STATE_SIDE_DOUBTS, 2 / 3 * doubts]) ** -2.0
-        prior = np.append(_STATE_EFFECTS, np.zeros(len(precision) - len(_STATE_EFFECTS)))
-        design, weight = np.vstack([design, design * np.sign(scores)]), _INFORMATION / overlap
-        inverse, coefficients = np.linalg.inv(weight * (design @ design.T) + np.diag(precision)), prior.copy()
+        expected = np.zeros((2, len(design)))
+        expected[0, : len(_STATE_EFFECTS)] = _STATE_EFFECTS
+        if nearer:
+            expected[:, 1:] += _CARRIED * (nearer.effects - expected)[:, 1:]
+        prior = expected.ravel()
+        design = np.vstack([design, design * np.sign(scores)])
+        inverse, coefficients = np.linalg.inv(2 / overlap * (design @ design.T) + np.diag(precision)), prior.copy()
         for _ in range(3):
             squares = np.minimum(np.square(scores * np.exp(-coefficients @ design)), _LARGEST**2)
-            coefficients += inverse @ (design @ (squares - 1) * weight / 2 - precision * (coefficients - prior))
+            coefficients += inverse @ (design @ (squares - 1) / overlap - precision * (coefficients - prior))
         return coefficients.reshape(2, -1)
 
     def _replay(self, shares: Floats) -> tuple[Floats, float]:

@@ -8,11 +8,11 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.methods.forecast.calendar import Days, ForecastCalendar, comes_round
-from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, weekday_of
+from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, summed_by_week, weekday_of
 from xl_intervals.core.methods.forecast.persistence import remaining
 from xl_intervals.core.methods.forecast.reuse import reused
 
-MAX_HARMONICS = 30
+MAX_HARMONICS, _YEARLY_HARMONICS = 30, 20
 NONE = 1e-8  # the variance of a pattern that is not there
 _DAYS_FOR_MONTHS = 90
 _LONGEST_WHOLE_YEAR = 13  # periods; a longer year is taken to be smooth
@@ -31,7 +31,7 @@ class Pattern(NamedTuple):
         return len(self.generous)
 
 
-def supported(calendar: ForecastCalendar, periods: Floats, yearly_harmonics: int) -> list[Pattern]:
+def supported(calendar: ForecastCalendar, periods: Floats) -> list[Pattern]:
     """A block for each cycle that the history has been through."""
     span, days, blocks = -periods[0], calendar.days, list[Pattern]()
     for name, length in calendar.cycles.items():
@@ -39,13 +39,15 @@ def supported(calendar: ForecastCalendar, periods: Floats, yearly_harmonics: int
         if length < 2 or not (span >= length + 2 if is_long_year else comes_round(periods, length)):
             continue
         if is_long_year:
-            blocks.append(year(length, yearly_harmonics))
+            blocks.append(year(length, days if calendar.step <= 1 else None))
         elif name == "week" and blocks and days:
             blocks.append(week_of_hours(days, calendar.cycles["day"]))
         else:
             blocks.append(season(name, length, span))
-    if days and "week" in calendar.cycles and span * calendar.step >= _DAYS_FOR_MONTHS:
-        blocks.insert(min(1, len(blocks)), month_of_days(days))
+    is_weekly = calendar.step == 7 and "year" in calendar.cycles
+    if days and (is_weekly or "week" in calendar.cycles) and span * calendar.step >= _DAYS_FOR_MONTHS:
+        place = 0 if is_weekly else 1
+        blocks[place:place] = [month(days, is_weekly), fortnight(days, is_weekly)]
     return blocks
 
 
@@ -112,25 +114,48 @@ def week_of_hours(days: Days, per_day: float) -> Pattern:
     return Pattern("week", columns, table, np.zeros(len(table)), table[-2])
 
 
-def month_of_days(days: Days) -> Pattern:
+def month(days: Days, is_weekly: bool = False) -> Pattern:
     """The course of a month, and the days on which people are paid and books are closed."""
 
-    def columns(periods: Floats) -> Floats:
-        dates = Dates(days(periods))
+    def of_days(dates: Dates) -> Floats:
         day, left, weekday = dates.day, dates.days_left, dates.weekday
         is_working = weekday < SATURDAY
         first_working = (is_working & (day == 1)) | ((weekday == MONDAY) & (day <= 3))
         last_working = (is_working & (left == 0)) | ((weekday == FRIDAY) & (left <= 2))
         return np.vstack([waves(day / (day + left), 3), day == 1, day == 15, left == 0, first_working, last_working])
 
-    table = np.array([NONE, 0.1, 2, 100])[:, None] * np.append(_shares(6, np.ones(1)), np.ones(5))
-    return Pattern("month", columns, table, np.array([0.0, -2, -2, -2]), table[-1], is_rare=True)
+    def columns(periods: Floats) -> Floats:
+        return summed_by_week(of_days, days(periods), 7) if is_weekly else of_days(Dates(days(periods)))
+
+    return _rare("month", columns, np.append(_shares(6, np.ones(1)), np.ones(5)))
 
 
-def year(length: float, harmonics: int) -> Pattern:
-    """Of weeks or shorter periods. Its smoothness is learnt too, as a few years cannot show every wave."""
-    harmonics = min(harmonics, int((length - 1) // 2))
+def fortnight(days: Days, is_weekly: bool) -> Pattern:
+    """How each day differs from one week to the next, as wages and promotions may."""
+
+    def columns(periods: Floats) -> Floats:
+        week, day = np.divmod(np.floor(days(periods)), 7)
+        return (week % 2 - 0.5) * (np.ones((1, 1)) if is_weekly else day == np.arange(7)[:, None])
+
+    return _rare("fortnight", columns, np.ones(1 if is_weekly else 7))
+
+
+def _rare(name: str, columns: Callable[[Floats], Floats], shape: Floats) -> Pattern:
+    table = np.array([NONE, 0.1, 2, 100])[:, None] * shape
+    return Pattern(name, columns, table, np.array([0.0, -2, -2, -2]), table[-1], is_rare=True)
+
+
+def year(length: float, days: Days | None) -> Pattern:
+    """Of weeks or shorter periods. Its smoothness is learnt too, as a few years cannot show every wave. Given the
+    `days`, weekends may have a slow course of their own."""
+    harmonics = min(_YEARLY_HARMONICS, int((length - 1) // 2))
+
+    def columns(periods: Floats) -> Floats:
+        course = waves(periods / length, harmonics)
+        return np.vstack([course, course[:4] * ((weekday_of(days(periods)) >= SATURDAY) - 2 / 7)]) if days else course
+
     strengths = [(size, smoothness) for size in (1, 5, 25, 150) for smoothness in (1, 2, 3)]
     size, smoothness = np.array([(NONE, 2), *strengths, (3e3, 1), (3e3, 3)]).T
     table = size[:, None] * _shares(2 * harmonics, smoothness)
-    return Pattern("year", lambda periods: waves(periods / length, harmonics), table, np.zeros(len(table)), table[8])
+    table = np.pad(table, ((0, 0), (0, 4 if days else 0)), constant_values=0.3)
+    return Pattern("year", columns, table, np.zeros(len(table)), table[8])

@@ -1,6 +1,7 @@
 """What the calendar says of a day, and the rules by which holidays recur. A day is counted from 1 January 1970."""
 
 from calendar import day_name, month_name
+from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
@@ -57,6 +58,14 @@ class Dates:
                 easter(self.after_easter) * is_near_easter + _BLACK_FRIDAY * is_black_friday,
             ]
         )
+
+
+def summed_by_week(of_days: Callable[[Dates], Floats], days: Floats, length: int) -> Floats:
+    """Over periods of `length` days. One is taken to be dated by its last day if that is a Friday or later, and else by
+    its first."""
+    first = days - (length - 1) * (weekday_of(days) >= FRIDAY)
+    daily = of_days(Dates((first[:, None] + np.arange(length)).ravel()))
+    return daily.reshape(len(daily), len(days), length).sum(axis=2)
 
 
 def _first_day(months: np.ndarray) -> Ints:

@@ -19,12 +19,12 @@ from xl_intervals.core.terms import MAX_CELLS
 from xl_intervals.errors import NUM, IntervalError
 
 _FEWEST_TO_TAME = 12
-_PLAINLY = 3.2  # the t ratio from which a rare pattern of one term is believed; more terms have more luck
+_PLAINLY = 2.2  # standard deviations beyond what luck gives, from which a rare pattern is believed
 _SHIFT_LEFT = 2.0  # the size, in ordinary errors, at which a change of level is left in the fit
 _LARGEST_SHIFT = 1e5  # a larger one would cost the covariance all its digits
 _NEW_UNITS = np.log(50)
 _STRAIGHT = 0.9  # the correlation with time from which a fall counts as a straight line
-_WEEK = 7
+WEEK = 7
 _SERIES_AT_ONCE = 8  # more would save little, as their cross-products grow with the square
 
 
@@ -36,8 +36,8 @@ class HistoryFit:
     ) -> None:
         self.periods, self.scales, self.calendar, self.settings = periods, scales, calendar, settings
         self.drivers = Drivers(periods, drivers)
-        self.is_long = calendar.step <= _WEEK and len(periods) >= settings.calibrated_from
-        self.blocks = cycles.supported(calendar, periods, settings.yearly_harmonics)
+        self.is_long = calendar.step <= WEEK and len(periods) >= settings.calibrated_from
+        self.blocks = cycles.supported(calendar, periods)
         self._check_size()
         driven = self.drivers.columns(periods, drivers)
         self.holidays = holidays.for_calendar(calendar, periods, scales.values[-1], driven, settings)
@@ -50,13 +50,13 @@ class HistoryFit:
         self.df = len(periods) - 1 - self.drivers.size
         self._odds_of_new_level = 0.0
         self._whitened: dict[int, Floats] = {}
-        self._kinds = np.arange(persistence.COUNT if self.is_long else persistence.FOR_ANY_HISTORY)
+        self._kinds = persistence.kinds_for(calendar.step, self.is_long)
 
         self._posterior = self._exact_fit()
         self.is_exact = self._posterior is not None
         if not self.is_exact and len(periods) >= _FEWEST_TO_TAME:
             rough = self._tame()
-            if self.is_long and len(self.blocks) > 1 and calendar.step < _WEEK:
+            if self.is_long and len(self.blocks) > 1 and calendar.step < WEEK:
                 brief = self._candidates(self._in_brief(rough), [self])
                 self._kinds = brief.shortlist(self.terms.size)
 
@@ -169,8 +169,8 @@ class HistoryFit:
             fit._posterior.covariance[:, size, size] += odds * (1 + odds) * fit.spikes[:, -1] ** 2
 
     def _candidates(self, terms: Floats, fits: list["HistoryFit"]) -> Candidates:
-        trust = 1.0 if self.is_long else self.settings.trust
-        return Candidates(self.whitener, self._kinds, terms, [fit.scales for fit in fits], self.df, trust)
+        series = [fit.scales for fit in fits]
+        return Candidates(self.whitener, self._kinds, terms, series, self.df, self.settings.trust)
 
     def _in_brief(self, rough: Floats) -> Floats:
         """The terms with each block as one row, its rough fit. The year keeps its slowest waves, which rival drift."""
@@ -207,7 +207,7 @@ class HistoryFit:
 
         used = np.ones(len(self.terms), bool)
         for block, place in zip(self.blocks.copy(), self.places().values(), strict=True):
-            if block.is_rare and (is_lumpy or np.abs(found.t_ratios[place]).max() < _PLAINLY + np.log(block.size) / 3):
+            if block.is_rare and (is_lumpy or found.plainness(place) < _PLAINLY + np.sqrt(block.size)):
                 used[place] = False
                 self.blocks = [each for each in self.blocks if each is not block]
                 self.holidays = None if block.name == "holidays" else self.holidays

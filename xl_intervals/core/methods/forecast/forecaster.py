@@ -8,7 +8,7 @@ from xl_intervals.core.arrays import Floats, Mask, blocks
 from xl_intervals.core.methods.forecast import history, persistence, rivals
 from xl_intervals.core.methods.forecast.calendar import ForecastCalendar
 from xl_intervals.core.methods.forecast.calibration import AS_NORMAL
-from xl_intervals.core.methods.forecast.fit import HistoryFit
+from xl_intervals.core.methods.forecast.fit import WEEK, HistoryFit
 from xl_intervals.core.methods.forecast.outlook import Blended, Correlation, Outlook
 from xl_intervals.core.methods.forecast.scales import Scales
 from xl_intervals.core.methods.forecast.settings import SETTINGS, Settings
@@ -17,6 +17,8 @@ from xl_intervals.core.methods.forecast.slow_sellers import SlowSales
 from xl_intervals.errors import NUM, IntervalError
 
 MAX_HORIZON = 1_048_576
+_NEARLY_A_YEAR = 360  # days
+_MONTH = 28  # days ahead at which half of the doubt about an unseen year applies
 
 
 class Forecaster:
@@ -66,10 +68,12 @@ class Forecaster:
             variance[:, rows] = ((posterior.covariance @ features) * features).sum(axis=1)
             level[:, rows] = posterior.mean[:, size:] @ features[size:]
         spread = np.sqrt(np.maximum(variance + posterior.parts @ persistence.variogram(horizons), 0.0))
+        unseen = spread * self._unseen(horizons)
+        spread = np.hypot(spread, unseen)
 
         def correlation(scale: int, shares: Floats) -> float:
             summed = sum((features if len(runs) == 1 else features_of(rows)) @ shares[rows] for rows in runs)
-            of_sum = summed @ posterior.covariance[scale] @ summed
+            of_sum = summed @ posterior.covariance[scale] @ summed + (shares @ unseen[scale]) ** 2
             of_sum += posterior.parts[scale] @ persistence.variogram_of_sum(horizons, shares)
             in_step = shares @ spread[scale]
             return min(1.0, np.sqrt(max(of_sum, 0.0)) / in_step) if in_step else 1.0
@@ -78,7 +82,7 @@ class Forecaster:
             return self._outlook(periods, move, spread, correlation)
         stretch, is_open = rivals.stretch(fit, horizons, level, spread), self.opening.is_open(periods)
         if fit.is_long:
-            shape = self._shaper.at(horizons, spread, level)
+            shape = self._shaper.at(horizons, spread)
             return Blended(fit, move, spread, self.df, correlation, is_open, shape, stretch)
         one_step = np.sqrt(posterior.variances.sum(axis=1, keepdims=True))
         widened = spread * self._volatility * (spread / one_step) ** fit.settings.drift_doubt
@@ -116,6 +120,17 @@ class Forecaster:
         if fit.scales.is_intermittent and not fit.is_exact:
             return SlowSales.expected(self._y, move[0] * unit, spread[0] * unit, correlation)
         return Blended(fit, move, spread, self.df, correlation, self.opening.is_open(periods))
+
+    def _unseen(self, horizons: Floats) -> Floats:
+        """The spread, over the model's, of what the history is too short to show: a yearly pattern, or a change as slow
+        as the history is long. Either moves all periods in step."""
+        fit, settings, step = self.fit, self.fit.settings, self.fit.calendar.step
+        if step > WEEK or fit.scales.is_intermittent:
+            return np.zeros(len(horizons))
+        variance = settings.unseen_drift * horizons / (horizons - fit.periods[0])
+        if all(fit.calendar.cycles.get(name, 0) * step < _NEARLY_A_YEAR for name in fit.places()):
+            variance += settings.unseen_year * horizons / (horizons + _MONTH / step)
+        return np.asarray(np.sqrt(variance))
 
     @cached_property
     def _shaper(self) -> Shaper:

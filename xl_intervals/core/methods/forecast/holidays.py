@@ -20,6 +20,7 @@ from xl_intervals.core.methods.forecast.dates import (
     Dates,
     fixed,
     rule_name,
+    summed_by_week,
     weekday_of,
 )
 from xl_intervals.core.methods.forecast.reuse import reused
@@ -196,7 +197,7 @@ class InDays(Holidays):
         if len(days) < _DAYS_TO_LEARN * 5 / 7:
             return Dates(np.empty(0)), np.empty(0)
         dates, since = Dates(days), days - days[-1]
-        week, month = cycles.season("week", 7, -since[0]), cycles.month_of_days(np.asarray)
+        week, month = cycles.season("week", 7, -since[0]), cycles.month(np.asarray)
         terms = np.vstack([daily[1:], week.columns(since), month.columns(days), _stretches(dates)])
         variances = np.concatenate(
             [np.full(len(drivers), surprises.UNLIMITED), week.generous, month.variances[2], np.ones(len(_STRETCHES))]
@@ -211,8 +212,7 @@ class InWeeks(Holidays):
 
     def __init__(self, days: Days, country: Country | None, periods: Floats, length: int) -> None:
         super().__init__(days, country, periods)
-        # A week is taken to be dated by its last day if that is a Friday or later, and else by its first.
-        self._offsets = np.arange(length) - (length - 1) * int(weekday_of(days(periods[-1:]))[0] >= FRIDAY)
+        self._length = length
         names = [*_STRETCHES, "Good Friday", "Easter Monday", "Christmas Day", "New Year's Day", "Thanksgiving"]
         shape = [1, 4, 1, 1, 1, 0.5, 0.5, 0.5, 0.5, 0.25] + [0.25] * len(self._official) + [1]
         self.names = {name: column for column, name in enumerate([*names, *self._official])}
@@ -220,13 +220,14 @@ class InWeeks(Holidays):
         self.block = Pattern("holidays", self.columns, table, np.zeros(len(table)), table[3])
 
     def columns(self, periods: Floats) -> Floats:
-        dates = Dates((self._days(periods)[:, None] + self._offsets).ravel())
+        return summed_by_week(self._of_days, self._days(periods), self._length)
+
+    def _of_days(self, dates: Dates) -> Floats:
         official = self._official_days(dates)
         thanksgiving = (dates.weekday == THURSDAY) & dates.between(1122, 1128)
         feasts = [dates.after_easter == -2, dates.after_easter == 1, dates.between(1225, 1225), dates.between(101, 101)]
         days_off = official.any(axis=0) & (dates.weekday < SATURDAY)
-        daily = np.vstack([_stretches(dates) / 7, feasts, thanksgiving, official, days_off])
-        return daily.reshape(len(daily), len(periods), len(self._offsets)).sum(axis=2)
+        return np.vstack([_stretches(dates) / 7, feasts, thanksgiving, official, days_off])
 
 
 class InMonths(Holidays):

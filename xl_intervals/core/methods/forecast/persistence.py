@@ -5,9 +5,9 @@ error over h periods then has the variance
 
     2 noise + walk h + 2 fading (1 - factor^h).
 
-A positive `fading` is a departure that dies away; a negative one is momentum, a slope that dies away. Differencing
-twice, once for the level and once for the fading part, leaves a covariance with two bands whatever the gaps, so
-LAPACK factors all the candidates in one call.
+A positive `fading` is a departure that dies away; a negative one is momentum, a slope that dies away. A negative
+`noise` smooths a departure. Differencing twice, once for the level and once for the fading part, leaves a covariance
+with two bands whatever the gaps, so LAPACK factors all the candidates in one call.
 """
 
 import numpy as np
@@ -39,30 +39,43 @@ NOISE, WALK, FADING, FACTOR = np.array(
         _departure(0, 1, 0, 0.5),
         _departure(0, 0, 1, 0.75),
         # Kinds that only a long history tells from those, and drift so slow that only it shows.
-        _departure(0, 0, 1, 0.5),
-        _departure(1, 0, 0.3, 0.75),
-        _departure(0, 0.3, 1, 0.75),
+        _departure(1, 0.01, 0.5, 0.75),
+        _departure(0, 0.1, 1, 0.75),
         _departure(1, 0.003, 0, 0.5),
         _departure(0.3, 0.001, 1, 0.5),
         _departure(0, 0.01, 1, 0.3),
         _departure(0, 0.06, 1, 0.3),
         _departure(0.3, 0.01, 1, 0.6),
         _departure(0.3, 0.06, 1, 0.6),
-        _departure(1, 0.01, 0.3, 0.9),
         _departure(0.3, 0.02, 1, 0.9),
-        _departure(1, 0, 0.1, 0.98),
+        _departure(1, 0, 0.05, 0.98),
         _departure(1, 0, 0.5, 0.98),
         _departure(1, 0, 1, 0.9),
+        # Smooth from one day or hour to the next, like the weather, and yet bound to return.
+        _departure(-0.3, 0.003, 1, 0.5),
+        _departure(-0.3, 0.03, 1, 0.5),
+        _departure(-0.3, 0.2, 1, 0.5),
+        _departure(-0.25, 0.005, 1, 0.75),
+        _departure(-0.22, 0.003, 1, 0.9),
+        _departure(-0.22, 0.003, 1, 0.98),
     ]
 ).T
 COUNT = len(NOISE)
-FOR_ANY_HISTORY = 11  # the first so many
+_FOR_ANY_HISTORY, _FOR_WEEKS = 11, 23  # the first so many
 LOG_PRIOR = np.zeros(COUNT)
 LOG_PRIOR[0] = 1.0  # a slope that wanders slowly is hard to see in a history and costly to miss
-LOG_PRIOR[FOR_ANY_HISTORY - 1] = 0.5  # on most histories, this departure stands for the next three too
+LOG_PRIOR[_FOR_ANY_HISTORY - 1] = 0.5  # on most histories, this departure stands for all the others too
 FACTORS, FACTOR_OF = np.unique(FACTOR, return_inverse=True)
 
 _FORGOTTEN = -100.0  # the log of a memory too faint to matter; fainter ones would be slow, subnormal numbers
+
+
+def kinds_for(step: float, is_long: bool) -> Ints:
+    """For periods of `step` days. From hour to hour a day's weather looks like momentum or a quick drift, which would
+    be wrong by the next day. So hours drift slowly, unless they are a plain random walk."""
+    if not is_long or step > 1:
+        return np.arange(_FOR_WEEKS if is_long else _FOR_ANY_HISTORY)
+    return np.flatnonzero((step == 1) | (WALK <= 0.005) | ((NOISE == 0) & (FADING == 0)))
 
 
 def remaining(log_share: Floats) -> Floats:

@@ -16,14 +16,15 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats) ->
     """How far the lower and the upper bound move, by scale and scenario. `level` is the forecast of the residual."""
     settings = fit.settings
     if fit.is_long:
-        # The level may go back to what has been usual, or stay where the last value has it.
+        # The level may go back to what has been usual or stay where the last value has it, and the trend may stop.
         kept, later = comparable(fit), (horizons - 1) * fit.calendar.step
         weights = 0.5 ** np.minimum(-fit.periods[kept] * fit.calendar.step / _USUAL_DAYS, 100)
         usual = fit.residuals[:, kept] @ weights[:, None] / weights.sum()
-        gaps = np.array([usual - level, fit.spikes[:, -1:] - level])
+        gaps = np.array([usual - level, fit.spikes[:, -1:] - level, -fit.coefficients[:, -1:] * horizons])
         gaps /= 1 + np.square(gaps / spread / _OUT_OF_REACH)
         gaps[0] *= settings.pull * later / (later + _RETURN_DAYS)
         gaps[1] *= settings.stay
+        gaps[2] *= settings.stall
     else:
         # Growth may stall. With a scale that was asked for or forced, the range stays even on it.
         growth = level - fit.posterior.mean[:, len(fit.terms), None] + fit.coefficients[:, -1:] * horizons

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 class Settings(NamedTuple):
     # Averaging. No candidate model is the truth, so the best must not silence the rest.
-    trust: float = 0.75  # the power of the likelihood, unless the ranges are learnt as below
-    yearly_harmonics: int = 20
+    trust: float = 0.75  # the power of the likelihood
 
     # Surprises, in standard deviations of an ordinary error.
     spike: float = 2.8
@@ -20,18 +19,18 @@ class Settings(NamedTuple):
     recent_share: float = 0.5  # of the variance, from the size of the latest errors
     bias_share: float = 1.4  # and from their mean: errors that keep to one side show that the model is falling behind
     half_life: float = 10.0  # of "latest", in periods
-    stall: float = 0.26  # the share of the forecast growth that the lower bound does without
+    stall: float = 0.26  # the share of the forecast growth that a bound does without
+    unseen_year: float = 1.8  # the variance added far ahead, over the model's, if no yearly pattern could be learnt
+    unseen_drift: float = 1.5  # and that added where the horizon dwarfs the history; both only on weeks and shorter
 
     # Ranges learnt from the history's own errors, on weeks and shorter periods.
     calibrated_from: int = 50  # rows
-    calendar_spread: float = 0.2  # how far the log of the spread is expected to vary along the calendar
-    tail_rows: float = 2.5  # errors in a tail at which it follows the history and Student's t equally
-    calibrated_doubt: float = 1.14  # the errors of the past were made by a model that was chosen on them
+    calendar_spread: float = 0.17  # how far the log of the spread is expected to vary along the calendar
+    tail_rows: float = 2.0  # errors in a tail at which it follows the history and Student's t equally
+    calibrated_doubt: float = 1.06  # the errors of the past were made by a model that was chosen on them
     downside: float = 0.15  # how much longer the lower tail is expected to be, and how much shorter the upper
-    unseen_year: float = 0.6  # the widening, far ahead, where the history is too short to show a yearly pattern
-    pull: float = 0.9  # the share of the way back to the usual level that a bound allows for
+    pull: float = 0.65  # the share of the way back to the usual level that a bound allows for
     stay: float = 0.3  # and of the way to the last value
-    cap: float = 0.2  # the share taken off the part of a range that lies beyond nearly all past levels
 
 
 SETTINGS = Settings()

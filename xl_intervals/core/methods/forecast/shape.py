@@ -9,10 +9,8 @@ from xl_intervals.core.arrays import Floats, blocks
 from xl_intervals.core.methods.forecast.calibration import CHANCES, MIDDLE, SIDE, ErrorReplay, calendar_terms
 from xl_intervals.core.methods.forecast.fit import HistoryFit
 from xl_intervals.core.methods.forecast.holidays import Holidays
-from xl_intervals.core.methods.forecast.rivals import comparable
 from xl_intervals.core.special import stdtrit
 
-_MONTH = 28  # days ahead at which half of the doubt about an unseen year applies
 _HOLIDAY_DOUBT = 0.12  # the share by which a holiday's effect may differ from the few times that it was seen
 
 
@@ -31,34 +29,19 @@ class Shaper:
         self._mean_terms = terms.mean(axis=1, keepdims=True)
         used = np.flatnonzero(fit.weights).tolist()
         self._calibrations = {scale: ErrorReplay(fit, scale, terms - self._mean_terms, df) for scale in used}
-        ordered = np.sort(fit.residuals[:, comparable(fit)])
-        self._extremes = ordered[:, np.round(np.array([0.025, 0.975]) * (ordered.shape[1] - 1)).astype(np.intp)]
 
-    def at(self, horizons: Floats, spread: Floats, level: Floats) -> Quantiles:
-        """`level` is the forecast of the residual. All but `horizons` have a row for each scale."""
-        settings, terms = self._fit.settings, calendar_terms(self._fit, horizons) - self._mean_terms
-        days = horizons * self._fit.calendar.step
-        unseen = 1 + settings.unseen_year * ("year" not in self._fit.places()) * days / (days + _MONTH)
-        cap = settings.cap * (1 - 1 / horizons)  # the next period is left to the errors' own persistence
+    def at(self, horizons: Floats, spread: Floats) -> Quantiles:
+        """`spread` has a row for each scale."""
+        terms = calendar_terms(self._fit, horizons) - self._mean_terms
         each = np.zeros((len(spread), len(CHANCES), len(horizons)))
         for scale, calibration in self._calibrations.items():
-            quantiles = calibration.each(horizons, terms)
-            # A business seldom goes on to new extremes.
-            lowest, highest = (self._extremes[scale, :, None] - level[scale]) / spread[scale]
-            quantiles -= cap * (quantiles - np.clip(quantiles, np.minimum(lowest, 0), np.maximum(highest, 0)))
-            each[scale] = quantiles[MIDDLE] + (quantiles - quantiles[MIDDLE]) * unseen
+            each[scale] = calibration.each(horizons, terms)
         if self._fit.holidays:
             for rows in blocks(len(horizons), self._fit.holidays.block.size):
                 each[:, :, rows] = self._with_holidays(
                     self._fit.holidays, each[:, :, rows], horizons[rows], spread[:, rows]
                 )
-
-        def of_total(scale: int, shares: Floats) -> Floats:
-            quantiles = self._calibrations[scale].total(horizons, shares, terms)
-            doubt = unseen @ shares / shares.sum()
-            return np.asarray(quantiles[MIDDLE] + (quantiles - quantiles[MIDDLE]) * doubt)
-
-        return Quantiles(self._knots, each, of_total)
+        return Quantiles(self._knots, each, lambda on, shares: self._calibrations[on].total(horizons, shares, terms))
 
     def _with_holidays(self, holidays: Holidays, quantiles: Floats, horizons: Floats, spread: Floats) -> Floats:
         """A holiday may not recur as it did, or at all. The fit has its effect times its chance, but each quantile has

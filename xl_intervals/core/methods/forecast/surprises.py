@@ -33,7 +33,13 @@ class Surprises(NamedTuple):
     departures: Floats  # of each value from what the others suggest, its spike included
     usual: Floats  # the standard deviation of an ordinary departure there
     coefficients: Floats
-    t_ratios: Floats
+    covariance: Floats  # of those, over the variance of an ordinary error
+    ordinary: float  # that error's standard deviation
+
+    def plainness(self, terms: slice) -> float:
+        """How many standard deviations some terms' coefficients are from zero, taken together."""
+        coefficients = self.coefficients[terms] / self.ordinary
+        return float(np.sqrt(abs(coefficients @ np.linalg.solve(self.covariance[terms, terms], coefficients))))
 
 
 class _RoughFit:
@@ -46,8 +52,8 @@ class _RoughFit:
         self._weighted = self.weigh(changes)
         normal = self._weighted @ changes.T
         normal += np.diag(1 / variances + 1e-12 * normal.diagonal())
-        inverse = np.linalg.inv(normal)
-        self._solver, self.deviations = inverse @ self._weighted, np.sqrt(np.abs(inverse.diagonal()))
+        self.inverse = np.linalg.inv(normal)
+        self._solver = self.inverse @ self._weighted
 
         # The precision of a shift's size and of a spike's: first with no terms, then less what the terms can mimic.
         own = 1 / (self._pivots + backward - diagonal)
@@ -118,9 +124,8 @@ class _SurpriseSearch:
         is_spike = np.abs(departures) >= spike_limit * usual
         is_spike[0] = abs(departures[0]) >= 2 * spike_limit * usual[0]  # a steep start is no spike
         is_shift = np.abs(self.shifts) * self._shift_root >= shift_limit * self._usual_step * self._wander
-        t_ratios = self.coefficients / self._fit.deviations / self.usual.mean()
-        shifts = np.append(0.0, self.shifts * is_shift)
-        return Surprises(self.spikes * is_spike, shifts, departures, usual, self.coefficients, t_ratios)
+        spikes, shifts = self.spikes * is_spike, np.append(0.0, self.shifts * is_shift)
+        return Surprises(spikes, shifts, departures, usual, self.coefficients, self._fit.inverse, self.usual.mean())
 
     def _measure(self) -> None:
         self._sizes = _as_spikes(self._scores) / self._fit.spike_precision

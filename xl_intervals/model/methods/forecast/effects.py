@@ -63,7 +63,10 @@ def coefficients(forecast: "ForecastMethod", coverage: Coverage) -> Coefficients
 def _places(forecast: "ForecastMethod", block: Pattern) -> Iterator[tuple[str, Floats]]:
     """The block's mean terms at each place in its coming cycle, less their mean over all of it."""
     calendar = forecast.forecaster.fit.calendar
-    length = calendar.cycles.get(block.name) or 12 * _DAYS_A_MONTH / calendar.step
+    if block.name == "fortnight":
+        length = 2 * calendar.cycles.get("week", 1)
+    else:
+        length = calendar.cycles.get(block.name) or 12 * _DAYS_A_MONTH / calendar.step
     periods = np.unique(np.linspace(1, round(length), min(round(length), _MOST_PLACES)).round())
     periods = periods[forecast.forecaster.opening.is_open(periods + forecast.forecaster.last)]
     labels = _labels(forecast, block.name, periods)
@@ -90,6 +93,10 @@ def _labels(forecast: "ForecastMethod", cycle: str, periods: Floats) -> list[tup
         return [(hour, f"{hour:02}:00") for hour in (times % 1 * 24 + 1e-6).astype(np.intp).tolist()]
     if cycle == "week":
         return [(day, day_name[day]) for day in dates.weekday.tolist()]
+    if cycle == "fortnight":
+        return [(day, f"fortnightly, as on {np.datetime64(day, 'D')}") for day in dates.days.tolist()]
+    if cycle == "month" and calendar.step == 7:
+        return [(week, f"week {week} of the month") for week in ((dates.day + 6) // 7).tolist()]
     if cycle == "month" and length:
         return [
             (half, f"{('first', 'second')[half]} half of the month")
