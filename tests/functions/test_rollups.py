@@ -101,6 +101,20 @@ def test_a_total_of_weeks_is_never_wider_than_its_series_in_step_nor_much_wider_
     assert shares[2] == pytest.approx(1, abs=0.01)
 
 
+@pytest.mark.parametrize(("step", "length", "year"), [("MS", 54, 12), ("W", 110, 52.18)])
+def test_series_that_are_fitted_together_get_the_forecasts_that_they_would_alone(step, length, year):
+    dates = pd.date_range("2020-01-05", periods=length + 6, freq=step)
+    turns = 2 * np.pi * np.arange(length) / year
+    series = walks(14, length=length) + np.arange(14)[:, None] ** 2 / 5 * np.sin(turns)
+    series[::3] += 15 * (dates[:length].strftime("%m%d") >= "1225")
+    series[1, 30:] += 60
+    series[2] -= 200  # which leaves it one scale
+    together = fitted(long_table(series, dates[:length])).forecast(periods=6)
+    alone = [xi.fit(y, dates[:length], forecast=True).forecast(dates[length:]) for y in series]
+    assert together.lower == pytest.approx(np.concatenate([band.lower for band in alone]), rel=1e-9)
+    assert together.upper == pytest.approx(np.concatenate([band.upper for band in alone]), rel=1e-9)
+
+
 def test_rows_with_no_y_give_the_same_total_as_a_star():
     data = pd.concat([DATA, long_table(np.full((4, 12), np.nan), NEXT)], ignore_index=True)
     own, starred = fitted(data).pi(total=True), fitted(DATA).pi(at(NEXT), total=True)

@@ -30,11 +30,6 @@ class Weighed(NamedTuple):
     residual: Floats
 
 
-def needs_search(blocks: list[Pattern]) -> bool:
-    """Whether the strengths to average over are chosen by looking at y."""
-    return sum(len(block.variances) > 1 for block in blocks) > 1
-
-
 class Candidates:
     def __init__(
         self, whitener: Whitener, kinds: Ints, terms: Floats, series: list[Scales], df: int, trust: float
@@ -43,6 +38,7 @@ class Candidates:
         several series are taken as one list."""
         self.kinds, self.df, self.size, self._trust = kinds, df, len(terms), trust
         self._log_slopes = np.concatenate([scales.log_slopes for scales in series])
+        self._series = np.repeat(np.arange(len(series)), [len(scales.kinds) for scales in series])  # of each scale
         changes = np.diff(np.vstack([terms, *(scales.values for scales in series)]))
         self.gram = np.empty((len(kinds), len(changes) + 2, len(changes) + 2))
         self._log_determinant = np.empty(len(kinds))
@@ -57,29 +53,36 @@ class Candidates:
         """The best few kinds of persistence, best first, with no term shrunk. Fewer if the full fit has many `cells`,
         since so long a history leaves little doubt."""
         count = min(_KINDS_KEPT, max(1, _CELLS_IN_ALL // cells))
-        log_weights = self.weigh(np.empty((1, 0)), np.zeros(1)).log_weights
+        log_weights = self.weigh(np.empty((1, 0)), np.zeros((1, 1))).log_weights
         return self.kinds[np.argsort(-log_weights.max(axis=(1, 2)).sum(axis=1), kind="stable")[:count]]
 
     def strengths(self, blocks: list[Pattern]) -> tuple[Floats, Floats]:
-        """The prior variances to average over, and their log weights.
+        """The prior variances to average over, and their log weights on each scale.
 
         All combinations of several blocks would be too many. So each block in turn is settled under the first kind of
-        persistence, and the best few strengths of the last are kept.
+        persistence, and the best few strengths of the last are kept. Each series makes its own choice.
         """
-        is_search = needs_search(blocks)
-        settled = [block.generous if is_search else block.variances[0] for block in blocks]
-        variances, log_prior = np.concatenate([[], *settled])[None], np.zeros(1)
-        for place, block in enumerate(blocks):
+        is_search = sum(len(block.variances) > 1 for block in blocks) > 1
+        variances = np.concatenate([[], *(block.generous if is_search else block.variances[0] for block in blocks)])
+        variances, log_prior, end = variances[None], np.zeros((1, 1)), 0
+        settled = np.zeros(self._series[-1] + 1, np.intp)  # each series' best row of `variances`
+        for block in blocks:
+            end += block.size
             if len(block.variances) == 1 and not is_search:
                 continue
-            rows = [np.broadcast_to(each, (len(block.variances), len(each))) for each in settled]
-            rows[place] = block.variances
-            variances, log_prior = np.hstack(rows), block.log_prior
+            rows, row_of = np.unique(settled, return_inverse=True)
+            variances = np.repeat(variances[rows], len(block.variances), axis=0)
+            variances[:, end - block.size : end] = np.tile(block.variances, (len(rows), 1))
+            is_own = np.arange(len(rows))[:, None, None] == row_of
+            log_prior = np.where(is_own, block.log_prior[:, None], -np.inf).reshape(len(variances), -1)[:, self._series]
             if is_search:
-                evidence = self.weigh(variances, log_prior, slice(1)).log_weights.max(axis=(0, 2, 3))
-                best = np.argsort(-evidence, kind="stable")[:_STRENGTHS_KEPT]
-                settled[place], variances, log_prior = block.variances[best[0]], variances[best], log_prior[best]
-        return variances, log_prior
+                evidence = self.weigh(variances, log_prior, slice(1)).log_weights.max(axis=(0, 2))
+                by_series = np.maximum.reduceat(evidence, np.flatnonzero(np.diff(self._series, prepend=-1)), axis=1)
+                order = np.argsort(-by_series, axis=0, kind="stable")
+                np.put_along_axis(log_prior, order[_STRENGTHS_KEPT:, self._series], -np.inf, axis=0)
+                settled = order[0]
+        is_kept = np.isfinite(log_prior).any(axis=1)
+        return variances[is_kept], log_prior[is_kept]
 
     def weigh(self, variances: Floats, log_prior: Floats, chosen: slice = slice(None)) -> Weighed:
         """`variances` has a row for each strength, with the priors of the last terms before the trend."""
@@ -108,5 +111,5 @@ class Candidates:
 
         log_determinant = log_determinant[..., None] + np.log(trend_precision * trend_prior)
         log_likelihood = self.df * (self._log_slopes - np.log(residual) / 2) - log_determinant[..., None] / 2
-        log_prior = LOG_PRIOR[kinds, None, None] + log_prior[:, None] + TREND_LOG_PRIOR
-        return Weighed(log_prior[..., None] + self._trust * log_likelihood, normal, trend, trend_precision, residual)
+        log_prior = (LOG_PRIOR[kinds, None] + TREND_LOG_PRIOR)[:, None, :, None] + log_prior[:, None]
+        return Weighed(log_prior + self._trust * log_likelihood, normal, trend, trend_precision, residual)

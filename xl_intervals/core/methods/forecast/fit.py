@@ -9,7 +9,7 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Mask
 from xl_intervals.core.methods.forecast import cycles, history, holidays, persistence, surprises
 from xl_intervals.core.methods.forecast.calendar import ForecastCalendar
-from xl_intervals.core.methods.forecast.candidates import Candidates, needs_search
+from xl_intervals.core.methods.forecast.candidates import Candidates
 from xl_intervals.core.methods.forecast.drivers import Drivers
 from xl_intervals.core.methods.forecast.exact import exact_fit
 from xl_intervals.core.methods.forecast.posterior import Posterior, average
@@ -25,7 +25,7 @@ _LARGEST_SHIFT = 1e5  # a larger one would cost the covariance all its digits
 _NEW_UNITS = np.log(50)
 _STRAIGHT = 0.9  # the correlation with time from which a fall counts as a straight line
 WEEK = 7
-_SERIES_AT_ONCE = 8  # more would save little, as their cross-products grow with the square
+_SERIES_AT_ONCE = 12  # more would save little, as their cross-products grow with the square
 
 
 class HistoryFit:
@@ -66,8 +66,7 @@ class HistoryFit:
         alike: dict[object, list[HistoryFit]] = {}
         for fit in fits:
             if fit._posterior is None:
-                is_apart = fit.is_long or needs_search(fit.blocks)
-                design = fit if is_apart else (fit.terms.tobytes(), fit.shifts.tobytes(), fit.df, *fit.places())
+                design = hash(fit.terms.tobytes()), fit.shifts.tobytes(), fit._kinds.tobytes(), fit.df, *fit.places()
                 alike.setdefault(design, []).append(fit)
         for same in alike.values():
             for start in range(0, len(same), _SERIES_AT_ONCE):

@@ -10,6 +10,8 @@ A positive `fading` is a departure that dies away; a negative one is momentum, a
 with two bands whatever the gaps, so LAPACK factors all the candidates in one call.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
@@ -169,6 +171,7 @@ _SETTLED = Whitener(np.arange(200.0)).factor(np.arange(COUNT)).reshape(3, COUNT,
 ONE_STEP: Floats = _SETTLED[0] ** 2
 
 
+@lru_cache(256)
 def response(kind: int, length: int) -> Floats:
     """The share of a one-period error that is still there 0, 1, 2… periods later."""
     echoes = _SETTLED[1:, kind] / _SETTLED[0, kind]
