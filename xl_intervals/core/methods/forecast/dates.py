@@ -64,7 +64,7 @@ def summed_by_week(of_days: Callable[[Dates], Floats], days: Floats, length: int
     """Over periods of `length` days. One is taken to be dated by its last day if that is a Friday or later, and else by
     its first."""
     first = days - (length - 1) * (weekday_of(days) >= FRIDAY)
-    daily = of_days(Dates((first[:, None] + np.arange(length)).ravel()))
+    daily = of_days(Dates((first[:, None] + np.arange(length, dtype=float)).ravel()))
     return daily.reshape(len(daily), len(days), length).sum(axis=2)
 
 

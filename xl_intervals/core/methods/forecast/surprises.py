@@ -52,7 +52,7 @@ class _RoughFit:
         self._weighted = self.weigh(changes)
         normal = self._weighted @ changes.T
         normal += np.diag(1 / variances + 1e-12 * normal.diagonal())
-        self.inverse = np.linalg.inv(normal)
+        self.inverse = np.asarray(np.linalg.inv(normal), float)
         self._solver = self.inverse @ self._weighted
 
         # The precision of a shift's size and of a spike's: first with no terms, then less what the terms can mimic.
