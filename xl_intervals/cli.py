@@ -49,12 +49,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _tell(message: str) -> None:
+    """Advice that was worded for a formula is given in flags."""
+    message = message.replace("Use REG_FORECAST", "Use --forecast N")
     message = re.sub(r'\b([Aa]dd|[Tt]ry) the options? (?=")', r"\1 --options ", message)
     print("xl-intervals:", re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", message), file=sys.stderr)
 
 
 class _Once(argparse.Action):
-    """The default action, which would otherwise drop the first of two values without a word."""
+    """Replaces argparse's default action, which silently drops the first of two values."""
 
     def __call__(self, parser: argparse.ArgumentParser, namespace: Any, values: Any, flag: str | None = None) -> None:
         given = vars(namespace).setdefault("given", set())
@@ -82,9 +84,8 @@ class _Version(argparse.Action):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="xl-intervals", description="Regression confidence and prediction intervals for spreadsheets."
-    )
+    about = "Regression confidence and prediction intervals for spreadsheets."
+    parser = _Parser(prog="xl-intervals", description=about)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     parser.set_defaults(run=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -99,9 +100,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_question(report, needs_y=False)
     report.add_argument("--like", metavar="OLD.xlsx", help="repeat an earlier report, and show how its forecast did")
     for writes in (report, command(_demo, "write a report on a sample of 31 trees, and print its answer")):
-        writes.add_argument(
-            "-o", "--out", metavar="OUT.xlsx", help="the workbook to write or replace (default: a new one)"
-        )
+        writes.add_argument("-o", "--out", metavar="OUT.xlsx", help="the file to write or replace (default: a new one)")
     command(_templates, "copy the template workbooks to a folder").add_argument("directory", metavar="DIR", type=Path)
     web = command(_web, "serve the web page on this computer, or export it with the Office add-in")
     web.add_argument("--export", metavar="DIR", type=Path, help="write a static site to this folder instead")

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xl_intervals.books import charts
-from xl_intervals.wording.numbers import number_format
+from xl_intervals.wording.numbers import format_for
 
 
 @pytest.mark.parametrize(
@@ -20,11 +20,11 @@ from xl_intervals.wording.numbers import number_format
         ([10.3, 8.6], None, "#,##0.0"),
         ([1_000_000.12345], 0.004, "#,##0.0000"),
         ([2.5e-12], None, "0.000E+00"),
-        ([], None, "#,##0"),
+        ([], None, "General"),
     ],
 )
 def test_digits_suit_the_data(values, resolution, expected):
-    assert number_format(values, resolution=resolution) == expected
+    assert format_for(values, resolution=resolution) == expected
 
 
 @given(st.floats(-1e15, 1e15).map(lambda v: round(v, 6)), st.floats(1e-6, 1e15))

@@ -39,39 +39,49 @@ def best_for(given: Study, unanswered: Callable[[Study], float]) -> Study:
     if (options := options_for(given.table, given.model.options)) != given.model.options:
         given = _refitted(given, options)
     if given.is_forecast and source.timeline and len(source.x) > len(source.timeline) and unanswered(given):
-        return as_given(source.with_timeline_alone())
+        return as_given(source.with_timeline_alone("no future"))
     if given.is_forecast or given.is_adaptive:
         return given
-    is_series = bool(source.timeline) and len(source.x) == len(source.timeline) and given.is_least_squares
-    if is_series or _faulty_share(given, "forecast") > _TOLERATED_SHARE:
-        with suppress(IntervalError):
-            options = replace(source.options, forecast=True)
-            forecast = Study(source, Model(source.table(options), options), given)
-            if not unanswered(forecast):
-                return forecast
+    if forecast := _forecast_instead(given, unanswered):
+        return forecast
     is_shaped = option_names(Family.SCALE, Family.TERMS).difference(["baseline"]).intersection(source.options.names)
-    is_small = not given.table.groups and any(
-        f.code == "few_rows" and f.status == "Warning" for f in given.findings[given.all_groups[0]]
-    )
+    findings = [] if given.table.groups else given.findings[given.all_groups[0]]
+    is_small = any(finding.code == "few_rows" and finding.status == "Warning" for finding in findings)
     if source.request.x and (is_shaped or is_small) and _holds(given):
         return given
     allowed = cache(partial(unanswered, given))
 
     def answers_all(study: Study) -> bool:
-        return len(study.models) == len(given.models) and (
-            study is given or (count := unanswered(study)) == 0 or count <= allowed()
-        )
+        has_all_groups = len(study.models) == len(given.models)
+        return has_all_groups and (study is given or (count := unanswered(study)) == 0 or count <= allowed())
 
-    best = _best_found(given, answers_all)
-    if best.is_adaptive or not given.is_least_squares or _faulty_share(best, "adaptive") <= _TOLERATED_SHARE:
-        return best
-    with suppress(IntervalError):
+    best = _best_found(given, answers_all, is_small)
+    may_adapt = given.is_least_squares and not (is_small or best.is_adaptive)
+    if may_adapt and _faulty_share(best, "adaptive") > _TOLERATED_SHARE:
         # It keeps the logs, which hold a range above zero, and every driver, since one may set only the spread.
         base = best if best.is_least_squares else given
-        options = replace(base.model.options, adaptive=True, drop=given.model.options.drop)
-        if answers_all(adaptive := replace(_refitted(given, options), set_aside=given)):
-            return adaptive
+        with suppress(IntervalError):
+            options = replace(base.model.options, adaptive=True, drop=given.model.options.drop)
+            if answers_all(adaptive := replace(_refitted(given, options), set_aside=given)):
+                return adaptive
     return best
+
+
+def _forecast_instead(given: Study, unanswered: Callable[[Study], float]) -> Study | None:
+    """Where the timeline is the only driver, or the errors carry over in time."""
+    source = given.source
+    is_series = len(source.x) == len(source.timeline) and given.is_least_squares
+    if not is_series and _faulty_share(given, "forecast") <= _TOLERATED_SHARE:
+        return None
+    with suppress(IntervalError):
+        options = replace(source.options, forecast=True)
+        if not unanswered(forecast := Study(source, Model(source.table(options), options), given)):
+            return forecast
+    # Other drivers have no future values, but if they do nothing they need not stand in the way.
+    clear = {source.names_of(given.table)[driver.column] for driver in given.clear_effects}
+    if source.timeline and given.effects and clear <= set(source.timeline) < set(source.x):
+        return _forecast_instead(as_given(source.with_timeline_alone("idle")), unanswered)
+    return None
 
 
 def range_set_aside(study: Study, x: Floats, coverage: Coverage) -> Band | None:
@@ -89,7 +99,7 @@ def range_set_aside(study: Study, x: Floats, coverage: Coverage) -> Band | None:
     return None
 
 
-def _best_found(given: Study, answers_all: Callable[[Study], bool]) -> Study:
+def _best_found(given: Study, answers_all: Callable[[Study], bool], is_small: bool) -> Study:
     """The first named model in the search's order that holds on all the rows; or else the search's leader."""
     group = max(given.largest, key=lambda group: (bool(_faults(given, group)), len(group.rows)))
     model, request = given.models[group], given.request
@@ -106,7 +116,9 @@ def _best_found(given: Study, answers_all: Callable[[Study], bool]) -> Study:
         # Passing the checks is no merit in a range that is far too wide, and money is never a count.
         if candidate.score > _MOST_WORSE * fallback_score or (candidate.options.count and given.symbol):
             continue
-        if fallback and (candidate.options.adaptive or any(map(_is_fault, candidate.warnings))):
+        if candidate.options.adaptive and (fallback or is_small):  # a few rows cannot show their own shape
+            continue
+        if fallback and any(map(_is_fault, candidate.warnings)):
             continue
         with suppress(IntervalError):
             options = replace(candidate.options, by=given.model.options.by)

@@ -19,7 +19,7 @@ from xl_intervals.model.methods.grouped import GroupedMethod
 from xl_intervals.model.methods.groups import Group, rows_by_codes
 from xl_intervals.model.model import Model
 from xl_intervals.model.scenarios import scenarios_at
-from xl_intervals.study.drivers import in_label_order, typical_row
+from xl_intervals.study.drivers import correlations, in_label_order, typical_row
 from xl_intervals.study.meaning import is_amount, symbol_of
 from xl_intervals.study.request import Request
 from xl_intervals.study.roles import explained_alone
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from xl_intervals.model.methods.panel import Panel
 
 _MOST_CHECKED = 24  # groups
+_ALIKE = 0.95  # the correlation at which one driver repeats another
 # A driver is linked to y if alone it explains this share, and this many times what a useless one does by luck.
 _LINKED_SHARE, _BEYOND_LUCK = 0.1, 4
 
@@ -229,6 +230,14 @@ class Study:
             for column, predictor in enumerate(table.predictors)
             if predictor.name not in at_work and predictor.name != self.exposure
         }
+
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        """For an idle driver that all but repeats one with a clear effect, that one's name."""
+        names, matrix = correlations((self.set_aside or self).table)
+        clear = [driver.name for driver in self.clear_effects]
+        pairs = ((names[one + 1], names[other + 1]) for one, other in np.argwhere(np.abs(matrix[1:, 1:]) > _ALIKE))
+        return {name: twin for name, twin in pairs if name in self.idle_drivers and twin in clear}
 
     @property
     def exposure(self) -> str | None:

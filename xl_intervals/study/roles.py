@@ -17,7 +17,9 @@ from xl_intervals.inputs.predictors import TooManyLabels
 from xl_intervals.inputs.table import Table, read_table
 from xl_intervals.study.meaning import is_amount, symbol_of
 
-Unusable = Literal["unreadable", "sparse", "constant", "id", "text", "copy", "unasked", "surplus"]
+Unusable = Literal[
+    "unreadable", "sparse", "constant", "id", "text", "copy", "twin", "unasked", "no future", "idle", "surplus"
+]
 
 MOST_DRIVERS = 30
 _MOST_LABELS = 50
@@ -65,7 +67,10 @@ def propose(
         if name not in timeline and (reason := _why_unusable(table, most_rows, groups, len(tables) == 1)):
             passed_over[name] = reason
     usable = [name for name in tables if name not in passed_over and name not in timeline]
-    strongest = sorted(usable, key=lambda name: -explained_alone(tables[name]))
+    passed_over |= dict.fromkeys(_twins({name: tables[name] for name in usable}), "twin")
+    strongest = sorted(
+        (name for name in usable if name not in passed_over), key=lambda name: -explained_alone(tables[name])
+    )
     affordable = _most_affordable([tables[name] for name in strongest], most_rows // groups)
     passed_over |= dict.fromkeys(strongest[affordable:], "surplus")
     usable = [name for name in usable if name not in passed_over]
@@ -116,10 +121,7 @@ def _series_labels(tables: dict[str, Table], timeline: list[str]) -> list[str]:
     labelled = [name for name, table in tables.items() if table.predictors[0].levels and name not in timeline]
 
     def repeats(names: list[str]) -> int:
-        rows = np.full((tables[timeline[0]].size, len(names)), np.nan)
-        for at, name in enumerate(names):
-            rows[tables[name].rows, at] = tables[name].x[:, 0]
-        rows = rows[~np.isnan(rows).any(axis=1)][:_SAMPLE_ROWS]
+        rows = _side_by_side([tables[name] for name in names])
         return len(rows) - len(np.unique(rows, axis=0))
 
     labelled = [name for name in labelled if len(tables[name].predictors[0].levels) * 4 <= len(tables[name].y)]
@@ -168,6 +170,24 @@ def _is_made_from_y(table: Table) -> bool:
         return int(np.count_nonzero(np.diff(x[np.lexsort((x, y))]))) < len(np.unique(x)) and _is_function(y, x)
     steps = np.diff(x[np.argsort(y, kind="stable")])
     return bool((steps >= 0).all() or (steps <= 0).all()) and _is_function(y, x)
+
+
+def _twins(tables: dict[str, Table]) -> list[str]:
+    """The columns of numbers that are an earlier one in other units."""
+    names = [name for name, table in tables.items() if not table.predictors[0].levels]
+    if len(names) < 2 or len(rows := _side_by_side([tables[name] for name in names])) < 20:
+        return []
+    with np.errstate(all="ignore"):
+        are_alike = np.triu(np.abs(np.corrcoef(rows.T)) > 0.99999, 1)
+    return [name for at, name in enumerate(names) if are_alike[:, at].any()]
+
+
+def _side_by_side(tables: list[Table]) -> Floats:
+    """Their x, in the first rows that all of them use."""
+    rows = np.full((tables[0].size, len(tables)), np.nan)
+    for at, table in enumerate(tables):
+        rows[table.rows, at] = table.x[:, 0]
+    return rows[~np.isnan(rows).any(axis=1)][:_SAMPLE_ROWS]
 
 
 def _is_function(y: Floats, x: Floats) -> bool:

@@ -52,16 +52,16 @@ class Source:
         others = [name for name in options.by if fold(name) not in map(fold, groups)]
         return replace(options, by=(*groups, *others))
 
-    def with_timeline_alone(self) -> "Source":
-        unasked: dict[str, Unusable] = {name: "unasked" for name in self.x if name not in self.timeline}
-        return replace(self, x=self.timeline, passed_over=self.passed_over | unasked)
+    def with_timeline_alone(self, reason: Unusable) -> "Source":
+        others = {name: reason for name in self.x if name not in self.timeline}
+        return replace(self, x=self.timeline, passed_over=self.passed_over | others)
 
     def table(self, options: Options) -> Table:
         request, extract = self.request, self.extract
         weights = None if request.weights is None else extract.block([request.weights])
         table = read_table(extract.block([request.y]), extract.block(self.names), weights, options)
-        if self.unreadable:  # whose rows were never hidden by the user
-            table.remarks = tuple(remark for remark in table.remarks if HIDDEN not in remark.sentence)
+        if self.unreadable:  # it was not the user who hid their rows
+            table.remarks = tuple(remark for remark in table.remarks if remark.reason != HIDDEN)
         return table
 
     def names_of(self, table: Table) -> list[str]:
@@ -87,7 +87,9 @@ def source_of(request: Request, extract: Extract, unreadable: Sequence[Unreadabl
     if not x:
         unused = f" ({listed(list(found.passed_over))} cannot serve)" if found.passed_over else ""
         raise IntervalError(f"{extract.source} has no column to predict {request.y} from{unused}. Name one with --x.")
-    unasked: dict[str, Unusable] = {name: "unasked" for name in found.x if name not in x}
+    unasked: dict[str, Unusable] = {
+        name: "no future" if request.options.forecast else "unasked" for name in found.x if name not in x
+    }
     passed_over = {name: reason for name, reason in (found.passed_over | unasked).items() if name not in x}
     timeline = [name for name in found.timeline if name in x]
     return Source(request, extract, x, passed_over, timeline, unreadable, hides_rows, found.typos)

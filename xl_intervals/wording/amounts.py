@@ -55,6 +55,8 @@ def has_unit(symbol: str) -> bool:
 
 def amount(value: float, symbol: str = "", margin: float = math.nan, *, trim: bool = False) -> str:
     """In a sentence: "$212,000", "79 billion", "12.5%". `trim` drops closing zeros, for a value that is exact."""
+    if symbol == "%" and trim and math.isfinite(value):
+        return f"{amount(100 * value, '', 400 * margin, trim=True)}%"
     if not math.isfinite(value) or not value or symbol == "%":
         return shown(value, amount_format([value], symbol, margin))
     place = _last_place(abs(value), margin)
@@ -77,9 +79,10 @@ def chance(share: float) -> str:
     return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
-def change(share: float) -> str:
-    """The size of a rise or fall, as a percentage."""
-    return f"{abs(share):.1%}" if abs(share) < 0.0995 else f"{abs(share):,.0%}"
+def change(share: float, signed: bool = False) -> str:
+    """A rise or fall, as a percentage."""
+    sign = "" if not signed else "+" if share >= 0 else "-"
+    return f"{sign}{abs(share):,.{1 if abs(share) < 0.0995 else 0}%}"
 
 
 def _last_place(size: float, margin: float) -> int:
@@ -93,7 +96,7 @@ def _last_place(size: float, margin: float) -> int:
 
 
 def _with_cents(decimals: int, power: int, symbol: str) -> int:
-    """Nobody writes $2.8."""
+    """Money takes two decimals where it would have one, as nobody writes $2.8."""
     return 2 if decimals == 1 and not power and symbol not in ("", "%") and not has_unit(symbol) else decimals
 
 

@@ -52,7 +52,9 @@ class ListColumn:
     def format_of(self, cell: Any) -> str | None:
         if isinstance(cell, Formatted):
             return cell.number_format
-        return numbers.number_format([cell], digits=5) if self.number_format == EACH else self.number_format
+        if self.number_format == EACH:
+            return numbers.format_for([cell], digits=5) if isinstance(cell, int | float) else "General"
+        return self.number_format
 
     def text_of(self, cell: Any) -> str:
         """A cell as a spreadsheet would show it."""

@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.inputs.text.dates import date_of
@@ -26,33 +26,25 @@ _FIRST_DAY, _LAST_DAY = 61, 2_958_465  # what Excel can show as a date: 1 March 
 _DATE_PATTERNS = {MONTH: "%b %Y", DATE: "%d %b %Y", DAY: "%a %d %b %Y", TIME: "%d %b %Y %H:%M"}
 
 
-def number_format(values: Iterable[object], *, resolution: float | None = None, digits: int = 4) -> str:
+def format_for(values: ArrayLike, resolution: float | None = None, digits: int = 4) -> str:
     """One format for a column: `digits` figures of a typical value, and two of `resolution` (such as a half-width).
 
-    Whole numbers get no decimals. Text, blanks and NaN are passed over.
+    Whole numbers get no decimals. A long column is judged by a sample and its extremes.
     """
-    sizes = sorted(abs(v) for v in values if isinstance(v, int | float) and math.isfinite(v) and v)
-    if not sizes:
+    finite = np.asarray(values, dtype=float)
+    if not (finite := finite[np.isfinite(finite)]).size:
+        return "General"
+    sample = [*finite[:: 1 + len(finite) // 500].tolist(), float(finite.min()), float(finite.max())]
+    sizes = sorted(abs(value) for value in sample if value)
+    if not sizes or 1e13 <= sizes[-1] < 1e15:  # still whole numbers to a reader, such as a nation's output
         return "#,##0"
     decimals = digits - 1 - math.floor(math.log10(sizes[len(sizes) // 2]))
     if resolution and math.isfinite(resolution) and resolution > sizes[-1] * 1e-12:
         decimals = max(decimals, 1 - math.floor(math.log10(resolution)))
-    if sizes[-1] >= 1e13 or decimals > 9:
+    if sizes[-1] >= 1e15 or decimals > 9:
         return f"0.{'0' * (digits - 1)}E+00"
-    decimals = max(decimals, 0)
     decimals = next((d for d in range(decimals) if all(round(size, d) == size for size in sizes)), decimals)
-    return "#,##0" + ("." + "0" * decimals if decimals else "")
-
-
-def format_for(values: Floats, resolution: float | None = None, digits: int = 4) -> str:
-    """A number format for these values, judged on a sample and the extremes."""
-    finite = values[np.isfinite(values)]
-    if not finite.size:
-        return "General"
-    sample = [*finite[:: 1 + len(finite) // 500].tolist(), float(finite.min()), float(finite.max())]
-    if 1e13 <= max(map(abs, sample)) < 1e15:  # still whole numbers to a reader, such as a nation's output
-        return "#,##0"
-    return number_format(sample, resolution=resolution, digits=digits)
+    return f"#,##0.{'0' * decimals}" if decimals > 0 else "#,##0"
 
 
 def format_for_x(values: Floats, is_date: bool, digits: int = 4) -> str:

@@ -302,8 +302,19 @@ def test_drivers_that_move_together_are_not_said_to_have_no_link(out):
     rng = np.random.default_rng(0)
     area = rng.uniform(50, 150, 30)
     data = {"Area": area, "Rooms": area / 20 + rng.normal(0, 0.01, 30), "Rent": 9 * area + rng.normal(0, 60, 30)}
-    text = prose(saved_values(xi.report(data, "Rent", ["Area", "Rooms"], out))["Summary"])
-    assert "most closely with Rent, but the drivers overlap" in text and "no clear link" not in text
+    sheets = saved_values(xi.report(data, "Rent", out=out))
+    assert "Metres matters most" in prose(sheets["Summary"])
+    assert "Feet (another column in other units)" in str(sheets["About"])
+
+    data["Feet"] += rng.normal(0, 110, 120)
+    sheets = saved_values(xi.report(data, "Rent", out=out))
+    assert "Metres matters most" in prose(sheets["Summary"])
+    assert "Feet (another column in other units)" in str(sheets["About"])
+
+    data["Feet"] += rng.normal(0, 110, 120)
+    text = prose(saved_values(xi.report(data, "Rent", out=out))["Summary"])
+    assert "Feet says much the same as Metres" in text
+    assert "No clear effect" not in text
 
 
 def test_a_table_of_just_a_timeline_and_y_is_forecast(out):
@@ -345,3 +356,26 @@ def test_open_cases_lead_with_how_many_will_be_yes(out):
     text = prose(saved_values(xi.report(data, "Stage", out=out))["Summary"])
     assert "Among the 30 scenarios, expect about" in text
     assert f"between {total.lower[0]:.0f} and {total.upper[0]:.0f}." in text
+
+
+def test_a_series_is_forecast_once_its_other_columns_prove_useless(out):
+    data = wandering_months().assign(Visits=np.random.default_rng(0).normal(size=72))
+    sheets = saved_values(xi.report(data, "Sales", out=out))
+    assert sheets["Summary"][0][0] == "Forecast of Sales"
+    assert "Visits (no clear effect)" in str(sheets["About"])
+
+
+def test_a_driver_that_repeats_another_is_not_said_to_have_no_effect(out):
+    rng = np.random.default_rng(1)
+    metres = rng.uniform(50, 200, 120)
+    data = pd.DataFrame({"Metres": metres, "Feet": metres * 10.764, "Age": rng.uniform(0, 50, 120)})
+    data["Rent"] = 9 * metres - 5 * data.Age + rng.normal(0, 40, 120)
+    text = prose(saved_values(xi.report(data, "Rent", out=out))["Summary"])
+    assert re.search("Feet says much the same as Metres|Metres says much the same as Feet", text)
+    assert "No clear effect" not in text
+
+
+def test_a_target_in_percent_is_said_as_it_was_typed(out):
+    data = wandering_months().assign(Rate=lambda data: (data.Sales / 200).map("{:.2f}%".format))[["Month", "Rate"]]
+    text = prose(saved_values(xi.report(data, "Rate", out=out, forecast=2, target="2.5%"))["Summary"])
+    assert "reaching 2.5% is" in text

@@ -106,6 +106,7 @@ def _write(
     stem: str | None,
     source: Path | None,
 ) -> Path:
+    """Without `out` the report goes into `folder`, named after `stem` or else y. `source` is never written to."""
     earlier = None if like is None else read_record(like)
     if earlier:
         question = earlier.question_with(question)

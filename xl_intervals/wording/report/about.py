@@ -41,7 +41,10 @@ PASSED_OVER = {
     "id": "an ID",
     "text": "names or free text",
     "copy": "made from the outcome",
+    "twin": "another column in other units",
     "unasked": "not in the scenarios",
+    "no future": "no future values",
+    "idle": "no clear effect",
     "surplus": "one too many for these rows",
 }
 

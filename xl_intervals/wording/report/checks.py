@@ -30,45 +30,48 @@ def verdict(answers: Answers, group: Group | None = None) -> Content:
     """For the foot of a page. Findings come without their remedies, since a reader cannot change the options."""
     study, is_of_many = answers.study, group is None and bool(answers.study.table.groups)
     findings = _shown(answers.findings if group is None else answers.findings_of(group))
-    warnings = [finding for finding in findings if _is_serious(finding)]
-    others = [finding for finding in findings if not _is_serious(finding)]
-    notes = [each for each in others if each.status == "Note" and each.code in _WORTH_A_PAGE and not is_of_many]
-    table = group.table if group else study.table
-    # One group's many warnings must not crowd out the others'.
-    worst = [
-        each
-        for at, each in enumerate(warnings)
-        if not each.group or all(each.group is not other.group for other in warnings[:at])
+    warnings = list(filter(_is_serious, findings))
+    worst: dict[object, Finding] = {}
+    for finding in warnings:  # one for each group, so that its many cannot crowd out the others'
+        worst.setdefault(finding.group or id(finding), finding)
+    notes = [each for each in findings if each.status == "Note" and each.code in _WORTH_A_PAGE and not is_of_many]
+    told, table = [*worst.values(), *notes][:_MOST_ON_A_PAGE], group.table if group else study.table
+    more = " The Checks sheet has every warning." if len(warnings) > sum(map(_is_serious, told)) else ""
+    return [
+        heading("Can this be trusted?"),
+        Paragraph(_in_a_word(answers, group, findings) + more, "label"),
+        *(f"{finding.status}: {evidence_of(finding, table, 60)}" for finding in told),
+        *_how_it_held(answers, group, [finding for finding in findings if not _is_serious(finding)]),
     ]
-    lines = [f"{each.status}: {evidence_of(each, table, 60)}" for each in (*worst, *notes)[:_MOST_ON_A_PAGE]]
+
+
+def _in_a_word(answers: Answers, group: Group | None, findings: list[Finding]) -> str:
+    study, warnings = answers.study, list(filter(_is_serious, findings))
+    if not group and study.failures:
+        whole = "total" if answers.total else "report"
+        return f"With care: the {whole} leaves out {counted(len(study.failures), 'group')}."
+    if not group and warnings and all(finding.group for finding in warnings):
+        count = len(topics_warned(answers))
+        word = "Mostly" if count <= len(study.models) / 4 else "With care"
+        return f"{word}: the checks gave a warning for {count:,} of the {len(study.all_groups):,} groups."
+    if warnings:
+        return f"With care: the checks gave {counted(len(warnings), 'warning')}."
+    if any(finding.code in ("no_backtest", "no_sum_backtest") for finding in findings):
+        return "Not known: there is too little history to test it fully."
+    wide = " But the range is wide, so plan on it and not on one figure." if answers.is_wide(group) else ""
+    return f"Yes: the checks found nothing serious.{wide}"
+
+
+def _how_it_held(answers: Answers, group: Group | None, findings: list[Finding]) -> list[str]:
+    study, is_of_many = answers.study, group is None and bool(answers.study.table.groups)
     backtest = backtest_sentence(study, group)
-    tests = [each for each in others if each.code in (_OF_SUMS if is_of_many else () if backtest else _BACKTESTS)]
+    tests = [each for each in findings if each.code in (_OF_SUMS if is_of_many else () if backtest else _BACKTESTS)]
     tests.sort(key=lambda finding: finding.code in _OF_SUMS[:2])  # the test of the total matters most
     is_by_rows = group is None and not study.is_forecast and all(each.code == "backtest" for each in tests)
     if is_by_rows and (tests or is_of_many) and (held := plots.share_held(answers)):
-        promised = (
-            f". It should hold for {percent(2 * answers.request.level - 1)}" if answers.coverage.one_sided else ""
-        )
-        lines.append(f"{held}{promised}.")
-    else:
-        lines += [backtest, *(evidence_of(finding, table) for finding in tests[-1:])]
-
-    warned = len(topics_warned(answers)) if is_of_many else 0
-    if is_of_many and study.failures:
-        whole = "total" if answers.total else "report"
-        label = f"With care: the {whole} leaves out {counted(len(study.failures), 'group')}."
-    elif warned and all(finding.group for finding in warnings):
-        word = "Mostly" if warned <= len(study.models) / 4 else "With care"
-        label = f"{word}: the checks gave a warning for {warned:,} of the {len(study.all_groups):,} groups."
-    elif warnings:
-        label = f"With care: the checks gave {counted(len(warnings), 'warning')}."
-    elif any(finding.code in ("no_backtest", "no_sum_backtest") for finding in findings):
-        label = "Not known: there is too little history to test it fully."
-    else:
-        label = "Yes: the checks found nothing serious."
-        label += " But the range is wide, so plan on it and not on one figure." if answers.is_wide(group) else ""
-    more = " The Checks sheet has every warning." if len(warnings) > min(len(worst), _MOST_ON_A_PAGE) else ""
-    return [heading("Can this be trusted?"), Paragraph(label + more, "label"), *lines]
+        promise = f" It should hold for {percent(2 * answers.request.level - 1)}."
+        return [f"{held}.{promise if answers.coverage.one_sided else ''}"]
+    return [backtest, *(evidence_of(finding, group.table if group else study.table) for finding in tests[-1:])]
 
 
 def topics_warned(answers: Answers) -> dict[Group, str]:

@@ -10,15 +10,7 @@ from xl_intervals.study.answers import Answers
 from xl_intervals.study.examples import names_of_rows
 from xl_intervals.study.fitting import Study
 from xl_intervals.wording.amounts import amount, amount_format
-from xl_intervals.wording.document import (
-    AxisTitle,
-    BarPlot,
-    Content,
-    ListColumn,
-    Listing,
-    heading,
-    note,
-)
+from xl_intervals.wording.document import AxisTitle, BarPlot, Content, ListColumn, Listing, heading, note
 from xl_intervals.wording.numbers import POINTS, brief, counted, joined, percent
 from xl_intervals.wording.report.formats import band_format, difference, x_cells
 from xl_intervals.wording.report.names import capital, the_outcome, x_name, x_text, y_name
@@ -30,8 +22,12 @@ _MOST_UNUSUAL = 4
 
 
 def headline(study: Study) -> str:
-    clear = study.clear_effects
-    if (tangled := _tangled_leaders(study)) and not clear:
+    clear, tangled = study.clear_effects, ""
+    if leaders := [x_name(study, driver.column) for driver in _tangled_leaders(study)]:
+        go = "go" if leaders[1:] else "goes"
+        tangled = f"{joined(leaders)} {go} most closely with {the_outcome(study)}, "
+        tangled += "but the drivers overlap too much to say more."
+    if tangled and not clear:
         return tangled
     if not clear:
         names = joined([x_name(study, at) for at in study.drivers]) if len(study.drivers) <= 3 else "any driver"
@@ -44,13 +40,10 @@ def headline(study: Study) -> str:
     return answer
 
 
-def _tangled_leaders(study: Study) -> str:
+def _tangled_leaders(study: Study) -> list[Driver]:
     """Drivers that move together may explain most of y, though none of them is clear once the others are counted."""
-    leaders = list(takewhile(lambda driver: study.idle_drivers.get(driver.name), study.effects))
-    if not leaders or len(study.drivers) == 1:
-        return ""
-    names, verb = joined([x_name(study, driver.column) for driver in leaders]), "go" if leaders[1:] else "goes"
-    return f"{names} {verb} most closely with {the_outcome(study)}, but the drivers overlap too much to say more."
+    leaders = takewhile(lambda driver: study.idle_drivers.get(driver.name), study.effects)
+    return list(leaders) if len(study.drivers) > 1 else []
 
 
 def _order_of(study: Study, clear: list[Driver]) -> tuple[str, str]:
@@ -115,11 +108,14 @@ def accuracy(study: Study) -> str:
 
 
 def without_effect(study: Study) -> str:
-    idle = study.idle_drivers
-    if not study.effects or len(idle) + len(study.clear_effects) == 1:
+    if not study.effects or len(study.idle_drivers) + len(study.clear_effects) == 1:
         return ""
-    linked, others = ([brief(name, 30) for name in idle if idle[name] == is_linked] for is_linked in (True, False))
-    lines = [f"No clear effect once the other drivers are counted: {joined(others, 10)}."] if others else []
+    told = {*study.twins, *(driver.name for driver in _tangled_leaders(study))}
+    idle = {brief(name, 30): is_linked for name, is_linked in study.idle_drivers.items() if name not in told}
+    linked, others = [name for name in idle if idle[name]], [name for name in idle if not idle[name]]
+    lines = [f"{brief(name, 30)} says much the same as {brief(twin, 30)}." for name, twin in study.twins.items()]
+    if others:
+        lines.append(f"No clear effect once the other drivers are counted: {joined(others, 10)}.")
     if linked:
         lines.append(f"Linked to {y_name(study)}, but adding nothing clear to the other drivers: {joined(linked, 8)}.")
     return " ".join(lines)

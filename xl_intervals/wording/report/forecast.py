@@ -30,7 +30,7 @@ def contributions(answers: Answers) -> Content:
     else:
         named[f"a recent {'strong' if parts.fading > 0 else 'weak'} spell, as it fades,"] = parts.fading
     named |= {brief(name, 30): value for name, value in parts.drivers.items()}
-    felt = {name: value for name, value in named.items() if abs(value) >= figure.margin / 50}
+    felt = {name: value for name, value in named.items() if abs(value) >= figure.margin / 20}
     moves = [f"{name} {'adds' if value > 0 else 'takes off'} {said(value)}" for name, value in felt.items()]
     slight = [name for name, value in named.items() if name not in felt and (value or name == "the trend")]
     when = f"the remaining {counted(span.year.ahead, study.clock.unit)}" if span.year else span_name(answers, span)

@@ -10,15 +10,10 @@ from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.band import Band
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
+from xl_intervals.wording import numbers
 from xl_intervals.wording.amounts import amount, amount_format, change
 from xl_intervals.wording.document import ListColumn
-from xl_intervals.wording.numbers import (
-    CHANCE,
-    GROWTH,
-    POINTS,
-    brief,
-    percent,
-)
+from xl_intervals.wording.numbers import brief, percent
 from xl_intervals.wording.report.names import bound_titles, capital, outcome, x_format, x_name
 
 
@@ -49,14 +44,17 @@ def result_columns(answers: Answers, results: Floats, symbol: str) -> list[ListC
     columns = [ListColumn(expected, fit, number_format)]
     columns += [ListColumn(title, bound, format_of(lower, upper)) for title, bound in ((low, lower), (high, upper))]
     if np.isfinite(earlier).any():  # changes are rounded, or a tiny fall would show as -0.0
-        growth = ListColumn("Growth", np.where(earlier > 0, fit / earlier - 1, np.nan).round(3), GROWTH)
+        growth = ListColumn("Growth", np.where(earlier > 0, fit / earlier - 1, np.nan).round(3), numbers.GROWTH)
         if symbol == "%":
-            growth = ListColumn("Change, in points", (100 * (fit - earlier)).round(1), POINTS)
+            growth = ListColumn("Change, in points", (100 * (fit - earlier)).round(1), numbers.POINTS)
         columns += [ListColumn("A year earlier", earlier, format_of(earlier)), growth]
     if np.isfinite(chances).any():
         title = brief(answers.request.target_column or "Target", 24)
         target_format = "#,##0" if is_rate else format_of(targets)
-        columns += [ListColumn(title, targets, target_format), ListColumn("Chance to reach it", chances, CHANCE)]
+        columns += [
+            ListColumn(title, targets, target_format),
+            ListColumn("Chance to reach it", chances, numbers.CHANCE),
+        ]
     return columns
 
 

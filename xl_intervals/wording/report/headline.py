@@ -4,7 +4,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.study.answers import Answers
-from xl_intervals.study.totals import CHANCE, TARGET, Figure
+from xl_intervals.study.totals import Figure
 from xl_intervals.wording.amounts import amount, chance, change
 from xl_intervals.wording.numbers import brief, counted, joined, odds, percent
 from xl_intervals.wording.report import drivers
@@ -62,43 +62,40 @@ def headline(answers: Answers) -> list[str]:
 
 
 def of_figure(answers: Answers, figure: Figure) -> str:
-    study, span, symbol, when = answers.study, figure.span, figure.symbol, span_name(answers, figure.span)
-    about = f"about {amount(figure.fit, symbol, figure.margin)}"
-    if study.is_yes_no and symbol:
-        return f"For {when}, {the_outcome(study)} is {about}. " + _of_rate(answers, figure.lower, figure.upper)
-    if study.is_yes_no:
-        first = f"Among {when}, expect {about} cases of {outcome(study).removeprefix('chance of ')}"
-    elif span.kind == "one" and len(figure.groups) == 1:
-        first = f"For {when}, expect {y_name(study)} of {about}"
-    else:
-        lead = "For" if span.kind == "one" else "In" if span.year else "Over"
-        first = f"{lead} {when}, expect {y_name(study)} to total {about}"
-    if compared := against_earlier(figure.fit, figure.last_year, symbol):
-        first += f", which is {compared} {'the year before' if span.year else 'a year earlier'}"
+    span, when = figure.span, span_name(answers, figure.span)
+    is_total = span.is_sum or len(figure.groups) > 1
+    word = "In" if span.year else "For" if not span.is_sum else "Among" if answers.study.is_yes_no else "Over"
+    opening = f"{word} {when}, {_expect(answers, figure.results, figure.symbol, is_total)}"
+    if compared := against_earlier(figure.fit, figure.last_year, figure.symbol):
+        opening += f", which is {compared} {'the year before' if span.year else 'a year earlier'}"
     if figure.is_incomplete:
-        first = f"Without {names_of_groups(study.failures)}: {first[0].lower()}{first[1:]}"
-    sentences = [f"{first}.", _of_range(answers, figure.lower, figure.upper, symbol)]
-    return " ".join([*sentences, *_of_target(answers, figure.results, symbol, figure.margin)])
+        opening = f"Without {names_of_groups(answers.study.failures)}: {opening[0].lower()}{opening[1:]}"
+    bounds = _of_range(answers, figure.lower, figure.upper, figure.symbol)
+    return f"{opening}. {bounds}{_of_target(answers, figure.results, figure.symbol)}"
+
+
+def _expect(answers: Answers, results: Floats, symbol: str, is_total: bool) -> str:
+    study, (fit, lower, upper) = answers.study, results[:3].tolist()
+    about = f"about {amount(fit, symbol, (upper - lower) / 2)}"
+    if not study.is_yes_no:
+        return f"expect {y_name(study)} {'to total' if is_total else 'of'} {about}"
+    if is_total:
+        return f"expect about {fit:,.{0 if fit >= 10 else 1}f} cases of {outcome(study).removeprefix('chance of ')}"
+    return f"{the_outcome(study)} is {about}"
 
 
 def _of_case(answers: Answers, row: int) -> list[str]:
-    study, results = answers.study, answers.results[row]
-    fit, lower, upper = results[:3].tolist()
-    margin, name = (upper - lower) / 2, case_name(answers, row)
+    study, results, name = answers.study, answers.results[row], case_name(answers, row)
+    _, lower, upper = results[:3].tolist()
     if len(answers.cases) == 1 and len(study.drivers) > MOST_DRIVERS_SPELT and not answers.cases.names[row]:
         name = "the case given"
-    lead, about = "For example, for" if answers.are_examples else "For", amount(fit, study.symbol, margin)
-    if study.is_yes_no:
-        answer = [f"{lead} {name}, {the_outcome(study)} is about {about}.", _of_rate(answers, lower, upper)]
-        answer += _of_target(answers, results, "", 1.0)
-    else:
-        answer = [f"{lead} {name}, expect {y_name(study)} of about {about}.", _of_one_value(answers, lower, upper)]
-        answer += _of_target(answers, results, study.symbol, margin)
-    lines = [" ".join(answer)]
+    word = "For example, for" if answers.are_examples else "For"
+    opening = f"{word} {name}, {_expect(answers, results, study.symbol, is_total=False)}"
+    lines = [f"{opening}. {_of_one_value(answers, lower, upper)}{_of_target(answers, results, study.symbol)}"]
     if answers.is_outside[row]:
         lines.append("That lies outside the data, so the answer holds only if the pattern carries on.")
     if answers.ci and not study.is_yes_no and not answers.coverage.one_sided:
-        bounds = bounds_text(answers.ci.lower[row], answers.ci.upper[row], study.symbol, margin / 3, "to")
+        bounds = bounds_text(answers.ci.lower[row], answers.ci.upper[row], study.symbol, (upper - lower) / 6, "to")
         term = f"the {percent(answers.request.level)} confidence interval"
         lines.append(f"The {middle_name(answers)} of many such cases is known more closely: {bounds} ({term}).")
     return lines
@@ -136,11 +133,9 @@ def _of_groups(answers: Answers) -> list[str]:
         return [f"{figure_name(known[0])}: {of_figure(answers, known[0])}"]
     top, bottom = (f"{figure_name(f)} ({amount(f.fit, study.symbol, f.margin)})" for f in (known[0], known[-1]))
     subject = the_outcome(study) if study.is_yes_no else f"expected {y_name(study)}"
-    overlap = (
-        "Their ranges overlap, so the order may well come out otherwise." if known[0].lower < known[-1].upper else ""
-    )
+    overlap = "Their ranges overlap, so the order may well come out otherwise."
     answer = f"For {span_name(answers, known[0].span)}, {subject} is highest for {top} and lowest for {bottom}."
-    return [answer, overlap, *_at_risk(answers)]
+    return [answer, overlap if known[0].lower < known[-1].upper else "", *_at_risk(answers)]
 
 
 def _after_total(answers: Answers, total: Figure) -> list[str]:
@@ -161,9 +156,7 @@ def _movers(answers: Answers, total: Figure) -> list[str]:
     line = f"{figure_name(parts[0])} is the largest, with {parts[0].fit / total.fit:.0%} of the total."
     going = [each for each in parts if np.isfinite(each.growth) and not answers.study.stopped.keys() >= {*each.groups}]
     if len(growing := sorted(going, key=lambda figure: figure.growth)) > 1:
-        best, worst = (
-            f"{figure_name(f)} ({'+' if f.growth >= 0 else '-'}{change(f.growth)})" for f in (growing[-1], growing[0])
-        )
+        best, worst = (f"{figure_name(f)} ({change(f.growth, signed=True)})" for f in (growing[-1], growing[0]))
         line += f" Against a year earlier, {best} does best and {worst} worst."
     return [line]
 
@@ -188,20 +181,20 @@ def _target_name(answers: Answers) -> str:
     return brief(column, 24) if column else "the target"
 
 
-def _of_target(answers: Answers, results: Floats, symbol: str, margin: float) -> list[str]:
-    """A round target is said exactly, and a sum of many as nearly as the figure beside it."""
-    target, share = results[[TARGET, CHANCE]].tolist()
+def _of_target(answers: Answers, results: Floats, symbol: str) -> str:
+    """A sentence to append, or "". A round target is said exactly, and a sum of many as nearly as the figure."""
+    _, lower, upper, _, target, share = results.tolist()
     if np.isnan(share):
-        return []
-    is_round = float(f"{target:.4g}") == target
-    said = amount(target, symbol, 0.0 if is_round else margin, trim=True)
+        return ""
+    margin = 0.0 if float(f"{target:.4g}") == target else (upper - lower) / 2
+    said = amount(target, "" if answers.study.is_yes_no else symbol, margin, trim=True)
     said = f"{_target_name(answers)} ({said})" if answers.request.target_column else said
-    return [f"The chance of reaching {said} is {chance(share)}."]
+    return f" The chance of reaching {said} is {chance(share)}."
 
 
 def _of_one_value(answers: Answers, lower: float, upper: float) -> str:
     symbol, level = answers.study.symbol, answers.request.level
-    if answers.coverage.one_sided or answers.study.is_forecast:
+    if answers.coverage.one_sided or answers.study.is_forecast or answers.study.is_yes_no:
         return _of_range(answers, lower, upper, symbol)
     bounds = bounds_text(lower, upper, symbol)
     if share := answers.request.question.keywords.get("tolerance"):
@@ -211,14 +204,11 @@ def _of_one_value(answers: Answers, lower: float, upper: float) -> str:
 
 def _of_range(answers: Answers, lower: float, upper: float, symbol: str, subject: str = "it", margin: float = 0) -> str:
     level, margin = answers.request.level, margin or (upper - lower) / 2
+    bounds = bounds_text(lower, upper, symbol, margin)
+    if answers.study.is_yes_no and symbol == "%":
+        kind = "each bound one-sided at" if answers.coverage.one_sided else "the confidence interval at"
+        return f"The true rate is probably between {bounds} ({kind} {percent(level)})."
     if answers.coverage.one_sided:
         high = amount(upper, symbol, margin)
         return f"The chance is {percent(level)} that {subject} is at most {high} (the P{100 * level:.6g})."
-    return f"The chance is {percent(level)} that {subject} is between {bounds_text(lower, upper, symbol, margin)}."
-
-
-def _of_rate(answers: Answers, lower: float, upper: float) -> str:
-    kind = "each bound one-sided at" if answers.coverage.one_sided else "the confidence interval at"
-    return (
-        f"The true rate is probably between {bounds_text(lower, upper, '%')} ({kind} {percent(answers.request.level)})."
-    )
+    return f"The chance is {percent(level)} that {subject} is between {bounds}."

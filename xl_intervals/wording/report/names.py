@@ -1,5 +1,6 @@
 """What a report calls things: the outcome, the drivers and their values, periods, scenarios, groups and ranges."""
 
+import calendar
 import math
 
 import numpy as np
@@ -12,21 +13,9 @@ from xl_intervals.study.fitting import Study
 from xl_intervals.study.spans import Span
 from xl_intervals.study.stretches import Stretch
 from xl_intervals.study.totals import Figure
+from xl_intervals.wording import numbers
 from xl_intervals.wording.amounts import with_symbol
-from xl_intervals.wording.numbers import (
-    DATE,
-    DAY,
-    MONTH,
-    TIME,
-    as_typed,
-    brief,
-    counted,
-    format_for_x,
-    is_date_format,
-    joined,
-    percent,
-    shown,
-)
+from xl_intervals.wording.numbers import as_typed, brief, counted, format_for_x, is_date_format, joined, percent, shown
 
 MOST_DRIVERS_SPELT = 4
 _WITHIN_A_DAY = ("second", "minute", "hour")
@@ -80,9 +69,8 @@ def bound_titles(answers: Answers) -> tuple[str, str]:
 
 
 def range_name(answers: Answers) -> str:
-    return (
-        f"{' to '.join(_percentiles(answers)) if answers.coverage.one_sided else percent(answers.request.level)} range"
-    )
+    size = " to ".join(_percentiles(answers)) if answers.coverage.one_sided else percent(answers.request.level)
+    return f"{size} range"
 
 
 def _percentiles(answers: Answers) -> list[str]:
@@ -128,7 +116,7 @@ def stretch_text(study: Study, stretch: Stretch, fullest: int) -> str:
     """Such as "16 Dec to 22 Dec 2024". `fullest` counts the periods of the longest stretch."""
     start, end, unit = time_text(study, stretch.first), time_text(study, stretch.last), study.clock.unit
     if unit in (*_WITHIN_A_DAY, "day", "weekday") and not study.table.predictors[study.drivers[0]].periods:
-        start, end = shown(math.floor(stretch.first), DATE), shown(math.floor(stretch.last), DATE)
+        start, end = shown(math.floor(stretch.first), numbers.DATE), shown(math.floor(stretch.last), numbers.DATE)
     text = end if start == end else f"{start.removesuffix(end[-5:]) if ' ' in end[-5:] else start} to {end}"
     # A month holds four weeks or five, which would pass for a rise or fall.
     return (
@@ -141,8 +129,14 @@ def stretch_text(study: Study, stretch: Stretch, fullest: int) -> str:
 def _time_format(study: Study) -> str:
     unit = study.clock.unit
     if unit in _WITHIN_A_DAY or (unit == "period" and (study.table.x[:9, study.drivers[0]] % 1).any()):
-        return TIME
-    return DAY if unit in ("day", "weekday") else MONTH if unit in ("month", "quarter", "half-year", "year") else DATE
+        return numbers.TIME
+    return (
+        numbers.DAY
+        if unit in ("day", "weekday")
+        else numbers.MONTH
+        if unit in ("month", "quarter", "half-year", "year")
+        else numbers.DATE
+    )
 
 
 def case_name(answers: Answers, row: int) -> str:
@@ -159,10 +153,7 @@ def case_name(answers: Answers, row: int) -> str:
     if len(study.drivers) > MOST_DRIVERS_SPELT or np.isnan(x).any():
         own = next((rows for rows in answers.rows_by_group.values() if row in rows), np.array([row]))
         return f"Scenario {int(own.searchsorted(row)) + 1}"
-    parts = [(at, x_text(study, at, float(x[at]))) for at in study.drivers]
-    return joined(
-        [text if study.table.predictors[at].is_date else f"{x_name(study, at)} = {text}" for at, text in parts], 9
-    )
+    return joined([_with_value(study, at, float(x[at]), bare_date=True) for at in study.drivers], 9)
 
 
 def are_numbered(answers: Answers) -> bool:
@@ -177,7 +168,12 @@ def case_in_full(answers: Answers) -> str:
     study, x = answers.study, answers.cases.x[0]
     if len(study.drivers) <= MOST_DRIVERS_SPELT or np.isnan(x).any():
         return ""
-    return f"The case: {'; '.join(f'{x_name(study, at)} = {x_text(study, at, float(x[at]))}' for at in study.drivers)}."
+    return f"The case: {'; '.join(_with_value(study, at, float(x[at])) for at in study.drivers)}."
+
+
+def _with_value(study: Study, column: int, value: float, bare_date: bool = False) -> str:
+    text = x_text(study, column, value)
+    return text if bare_date and study.table.predictors[column].is_date else f"{x_name(study, column)} = {text}"
 
 
 def figure_name(figure: Figure) -> str:
@@ -189,8 +185,9 @@ def span_name(answers: Answers, span: Span) -> str:
     """Such as "the next 12 months" or "the year to June 2018"."""
     if year := span.year:
         if year.end_month in (None, 12):
-            return f"{'' if year.end_month else 'the year '}{year.number}"
-        return f"the year to {np.datetime64(f'2000-{year.end_month:02}-01').item():%B} {year.number}"
+            is_fiscal = "FY" in time_text(answers.study, answers.study.clock.times_of(np.array([year.last]))[0]).upper()
+            return f"{'fiscal ' if is_fiscal else '' if year.end_month else 'the year '}{year.number}"
+        return f"the year to {calendar.month_name[year.end_month or 12]} {year.number}"
     if span.kind == "periods":
         return f"the next {counted(span.count, answers.study.clock.unit)}"
     if span.kind == "scenarios":

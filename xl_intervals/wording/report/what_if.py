@@ -12,15 +12,7 @@ from xl_intervals.study.fitting import Study
 from xl_intervals.wording.amounts import with_symbol
 from xl_intervals.wording.numbers import CHANCE, DATE, TIME, brief, format_for, is_date_format, shown
 from xl_intervals.wording.report.formats import band_format, margin_of, x_cells
-from xl_intervals.wording.report.names import (
-    by_name,
-    capital,
-    case_name,
-    figure_name,
-    outcome,
-    span_name,
-    x_name,
-)
+from xl_intervals.wording.report.names import by_name, capital, case_name, figure_name, outcome, span_name, x_name
 
 _ONE_SIDED = "Each bound holds on its own at the level."
 
