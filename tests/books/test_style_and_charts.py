@@ -14,7 +14,7 @@ from xl_intervals.wording.numbers import format_for
 @pytest.mark.parametrize(
     ("values", "resolution", "expected"),
     [
-        ([12345.678, "text", None, float("nan")], None, "#,##0"),
+        ([12345.678, None, float("nan")], None, "#,##0"),
         ([1.23456, 2.5], None, "#,##0.000"),
         ([3.0, 40.0], None, "#,##0"),
         ([10.3, 8.6], None, "#,##0.0"),

@@ -18,7 +18,6 @@ from xl_intervals.model.methods.groups import Group
 from xl_intervals.model.model import Model
 from xl_intervals.model.outcomes import options_for
 from xl_intervals.study.cases import cases_at
-from xl_intervals.study.drivers import typical_row
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.source import Source
 from xl_intervals.study.totals import distribution_of
@@ -88,7 +87,7 @@ def range_set_aside(study: Study, x: Floats, coverage: Coverage) -> Band | None:
     """What the model as given says of one scenario. A driver that only it uses takes its typical value."""
     if (given := study.set_aside) is None:
         return None
-    row, leading = typical_row(given.table), {predictor.name: at for at, predictor in enumerate(study.table.predictors)}
+    row, leading = given.typical_x(), {predictor.name: at for at, predictor in enumerate(study.table.predictors)}
     for column, predictor in enumerate(given.table.predictors):
         if (at := leading.get(predictor.name)) is not None:
             if study.table.predictors[at].levels != predictor.levels:

@@ -1,7 +1,6 @@
 """What each driver does in the model that leads."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -25,14 +24,3 @@ def correlations(table: Table) -> tuple[list[str], Floats]:
     with np.errstate(all="ignore"):
         matrix = np.atleast_2d(np.corrcoef(values / np.abs(values).max(axis=1, keepdims=True)))
     return [table.y_name, *(table.predictors[at].name for at in numeric)], matrix
-
-
-def typical_row(table: Table, method: Literal["lower", "linear"] = "lower") -> Floats:
-    """Each number's median, by that method of numpy's, and each category's commonest label."""
-    return np.array(
-        [
-            np.bincount(x.astype(np.intp)).argmax() if predictor.levels else np.quantile(x, 0.5, method=method)
-            for x, predictor in zip(table.x.T, table.predictors, strict=True)
-        ],
-        dtype=float,
-    )

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from xl_intervals.study.cases import Cases, cases_at, data_cases
-from xl_intervals.study.drivers import typical_row
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.meaning import row_names
 
@@ -17,7 +16,7 @@ def examples(study: Study) -> Cases:
     """One typical case for all groups; each label of a lone category; or real rows that are low, middling and high."""
     table = study.table
     if table.groups:
-        x = np.tile(typical_row(table), (len(study.models), 1))
+        x = np.tile(study.typical_x(), (len(study.models), 1))
         x[:, table.groups] = [group.codes for group in study.models]
         return cases_at(x)
     if len(table.predictors) == 1 and table.predictors[0].levels:

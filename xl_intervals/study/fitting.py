@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 import numpy as np
 
@@ -14,12 +14,12 @@ from xl_intervals.inputs.table import Table
 from xl_intervals.inputs.table.record import find_predictor
 from xl_intervals.inputs.timeline import Timeline
 from xl_intervals.model.diagnosis import Finding, diagnose_fit
-from xl_intervals.model.drivers import Driver
+from xl_intervals.model.drivers import Driver, typical_row
 from xl_intervals.model.methods.grouped import GroupedMethod
 from xl_intervals.model.methods.groups import Group, rows_by_codes
 from xl_intervals.model.model import Model
 from xl_intervals.model.scenarios import scenarios_at
-from xl_intervals.study.drivers import correlations, in_label_order, typical_row
+from xl_intervals.study.drivers import correlations, in_label_order
 from xl_intervals.study.meaning import is_amount, symbol_of
 from xl_intervals.study.request import Request
 from xl_intervals.study.roles import explained_alone
@@ -196,9 +196,13 @@ class Study:
         fitted = np.concatenate([group.rows for group in self.models])
         return row_fits(self.model, self.request, fitted)
 
+    def typical_x(self, method: Literal["lower", "linear"] = "lower") -> Floats:
+        """Each number's median, by that method of numpy's, and each category's commonest label."""
+        return typical_row(self.table.x, [predictor.levels for predictor in self.table.predictors], method)
+
     def typical_fit(self, column: int, value: float) -> float:
         """The fit with that value for one driver, and typical values for the others."""
-        x = typical_row(self.table, "linear")
+        x = self.typical_x("linear")
         x[column] = value
         return float(self.model.ci(scenarios_at(x[None]), self.request.level).fit[0])
 

@@ -302,19 +302,8 @@ def test_drivers_that_move_together_are_not_said_to_have_no_link(out):
     rng = np.random.default_rng(0)
     area = rng.uniform(50, 150, 30)
     data = {"Area": area, "Rooms": area / 20 + rng.normal(0, 0.01, 30), "Rent": 9 * area + rng.normal(0, 60, 30)}
-    sheets = saved_values(xi.report(data, "Rent", out=out))
-    assert "Metres matters most" in prose(sheets["Summary"])
-    assert "Feet (another column in other units)" in str(sheets["About"])
-
-    data["Feet"] += rng.normal(0, 110, 120)
-    sheets = saved_values(xi.report(data, "Rent", out=out))
-    assert "Metres matters most" in prose(sheets["Summary"])
-    assert "Feet (another column in other units)" in str(sheets["About"])
-
-    data["Feet"] += rng.normal(0, 110, 120)
-    text = prose(saved_values(xi.report(data, "Rent", out=out))["Summary"])
-    assert "Feet says much the same as Metres" in text
-    assert "No clear effect" not in text
+    text = prose(saved_values(xi.report(data, "Rent", ["Area", "Rooms"], out))["Summary"])
+    assert "most closely with Rent, but the drivers overlap" in text and "no clear link" not in text
 
 
 def test_a_table_of_just_a_timeline_and_y_is_forecast(out):
@@ -370,8 +359,13 @@ def test_a_driver_that_repeats_another_is_not_said_to_have_no_effect(out):
     metres = rng.uniform(50, 200, 120)
     data = pd.DataFrame({"Metres": metres, "Feet": metres * 10.764, "Age": rng.uniform(0, 50, 120)})
     data["Rent"] = 9 * metres - 5 * data.Age + rng.normal(0, 40, 120)
+    sheets = saved_values(xi.report(data, "Rent", out=out))
+    assert "Metres matters most" in prose(sheets["Summary"])
+    assert "Feet (another column in other units)" in str(sheets["About"])
+
+    data["Feet"] += rng.normal(0, 110, 120)
     text = prose(saved_values(xi.report(data, "Rent", out=out))["Summary"])
-    assert re.search("Feet says much the same as Metres|Metres says much the same as Feet", text)
+    assert "Feet says much the same as Metres" in text
     assert "No clear effect" not in text
 
 
