@@ -9,6 +9,7 @@ import numpy as np
 from xl_intervals.core.arrays import Ints
 from xl_intervals.inputs.cells import fold, tidy
 from xl_intervals.inputs.columns import Column, Kind
+from xl_intervals.inputs.text.shapes import factorise
 
 Key = float | str
 
@@ -32,16 +33,11 @@ def spellings_in(column: Column, rows: Ints) -> tuple[list[tuple[str, Key]], Int
         used, among = np.unique(column.text_codes[rows[is_text]], return_inverse=True)
         a_row = np.empty(len(used), np.intp)
         a_row[among] = rows[is_text]
-        meanings = np.where(column.kinds[a_row] == Kind.NUMBER, column.values[a_row], np.nan).tolist()
-        index: dict[str, int] = {}
-        places = []
-        for code, number in zip(used.tolist(), meanings, strict=True):
-            text = column.texts[code]
-            if text not in index:
-                index[text] = len(found)
-                found.append((tidy(text), number if number == number else fold(text)))
-            places.append(index[text])
-        codes[is_text] = np.array(places)[among]
+        numbers_read = np.where(column.kinds[a_row] == Kind.NUMBER, column.values[a_row], np.nan).tolist()
+        texts = [column.texts[code] for code in used.tolist()]
+        meanings = dict(zip(texts, numbers_read, strict=True))
+        found = [(tidy(text), number if number == number else fold(text)) for text, number in meanings.items()]
+        codes[is_text] = factorise(texts)[1][among]
     is_number = (kinds == Kind.NUMBER) & ~is_text
     if is_number.any():
         numbers, among = np.unique(column.values[rows[is_number]], return_inverse=True)
@@ -75,7 +71,7 @@ def positions_among(keys: Iterable[Key], spellings: list[tuple[str, Key]]) -> li
     return found
 
 
-def commonest(counts: Counter[str]) -> str:
+def commonest(counts: dict[str, int]) -> str:
     """Whatever the order of the rows."""
     if len(counts) == 1:
         return next(iter(counts))

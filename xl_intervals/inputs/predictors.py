@@ -1,7 +1,6 @@
 """How a column of xs is read. The same Predictor then reads that column's scenarios."""
 
 import datetime as dt
-from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -79,9 +78,10 @@ def category(named: Predictor, column: Column, used: Ints, most: int, as_is: boo
     """The predictor, and its codes for the used rows."""
     name, (spellings, codes) = named.name, spellings_in(column, used)
     keys = keys_for(spellings, as_is)
-    counts: dict[Key, Counter[str]] = {}
+    counts: dict[Key, dict[str, int]] = {}
     for (text, _), key, count in zip(spellings, keys, np.bincount(codes).tolist(), strict=True):
-        counts.setdefault(key, Counter())[text] += count
+        spelt = counts.setdefault(key, {})
+        spelt[text] = spelt.get(text, 0) + count
     if len(counts) > most:
         limit = f"{most:,} model terms" if most == MAX_TERMS else f"{most:,} groups"
         raise TooManyLabels(
@@ -103,7 +103,7 @@ def category(named: Predictor, column: Column, used: Ints, most: int, as_is: boo
     return predictor, np.array([position[key] for key in keys])[codes]
 
 
-def _label(key: Key, spellings: Counter[str], column: Column) -> str:
+def _label(key: Key, spellings: dict[str, int], column: Column) -> str:
     if isinstance(key, str):
         return commonest(spellings)
     if column.is_date and "" in spellings:

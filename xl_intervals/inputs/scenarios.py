@@ -140,9 +140,8 @@ def _match_columns(table: Table, x0: Block) -> tuple[int | None, list[int] | Non
     if x0.names and (is_named or {fold(predictor.name) for predictor in predictors} <= set(map(fold, x0.names))):
         return None, _order(table, names, x0, list(x0.names))
     # A header that is also one of the labels, as "Promo" may be, proves nothing.
-    headers = {fold(p.name) for p in predictors if p.has_header} - {
-        fold(label) for p in predictors for label in p.levels
-    }
+    headers = {fold(predictor.name) for predictor in predictors if predictor.has_header}
+    headers -= {fold(label) for predictor in predictors for label in predictor.levels if headers}
     for row in range(min(count, _HIGHEST_HEADER) if headers else 0):
         cells = [x0.cell(row, column) for column in range(width)]
         if any(isinstance(cell, str) and fold(cell) in headers for cell in cells):

@@ -200,3 +200,15 @@ def test_a_code_or_a_gap_is_seen_anywhere_in_a_large_array(rows, order):
     assert_refused("#VALUE!", f"row {rows - 1}, column 3", fit, y, x)
     x[rows - 2, 2] = np.nan
     assert len(fit(y, x).table.y) == rows - 1
+
+
+@pytest.mark.parametrize("units", [[0, 5, 10, 15, 20, 25], [7, 5, 7, 6, 2, 8], [12, 7, 5, 5, 5, 4, 4, 3, 2, 1]])
+def test_units_and_their_cost_add_up_by_one_coincidence_and_not_two(units):
+    assert len(table(units, [round(2.29 * count, 2) for count in units]).y) == len(units)
+
+
+@pytest.mark.parametrize("lowest", [1, -500])
+def test_thousands_of_subtotals_are_found_though_some_rows_add_up_by_luck(lowest):
+    data = np.random.default_rng(1).uniform(lowest, 999, (3000, 3, 2)).round(2)
+    y, x = np.concatenate([data, data.sum(axis=1, keepdims=True).round(2)], axis=1).reshape(-1, 2).T
+    assert fit(y, x).table.y.tolist() == data[:, :, 0].ravel().tolist()

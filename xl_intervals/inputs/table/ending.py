@@ -2,6 +2,9 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import dropwhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,6 +36,15 @@ _MOST_TITLES = 500
 _MOST_WORDED_ROWS = 20_000  # more than any notes: the column is at fault, and is refused later
 
 
+class _Break(NamedTuple):
+    """Rows with words between the rows of data `above` and those `below`."""
+
+    opening: list[int]  # those that could open something else
+    titles: dict[int, str]
+    above: Ints
+    below: Ints
+
+
 class Words:
     """The rows that have a word where the table has numbers, or a word and nothing else."""
 
@@ -53,7 +65,6 @@ class Words:
 
         A title may stand `outside`, in a column that is not in the model, or be among those that a file has `beside`.
         """
-        ends = rows_called(captions, OUTPUT)
         titles = {row: text for row, text in beside.items() if self._empty[row]}
         for column in outside:
             for row in (self._empty & (column.kinds == Kind.WORD)).nonzero()[0][:_MOST_TITLES].tolist():
@@ -61,65 +72,64 @@ class Words:
         for row in self._alone.nonzero()[0][:_MOST_TITLES].tolist():
             if self._worded[row] or not repeats_a_label(self._labels, row):
                 titles[row] = self._text(row)
-        totals = {
-            row for row in captions if not (self._worded[row] and self._is_header(row))
-        }  # but "Total sales" may be a header
-        worded = [row for row in self._worded.nonzero()[0][:_MOST_WORDED_ROWS].tolist() if row not in totals]
-        breaks = sorted({*worded, *titles})
-        if breaks and self._numeric:
-            has_numbers = np.any([column.kinds == Kind.NUMBER for column in self._numeric], axis=0)
-            data, live = (has_numbers & self._live & ~self._worded).nonzero()[0], self._live.nonzero()[0]
-            for count in sorted(set(data.searchsorted(breaks).tolist()) - {0, 1}):
-                start, stop = data[count - 1] + 1, data[count] if count < len(data) else len(self._live)
-                between = live[live.searchsorted(start) : live.searchsorted(stop)][: 10 * _LONGEST_PREAMBLE].tolist()
-                own = breaks[bisect_left(breaks, start) : bisect_left(breaks, stop)]
-                end = self._end_at(
-                    [row for row in between if row in titles or row not in totals],
-                    {row: titles[row] for row in own if row in titles and not _FOOTNOTE.match(titles[row])},
-                    data[:count],
-                    data[count:],
-                    [*self._columns[1:], *outside],
-                )
-                if end is not None:
-                    ends.append(end)
-                    break
+        # A row with a caption is a total, unless it is a header such as "Total sales".
+        totals = {row for row in captions if row not in titles and not (self._worded[row] and self._is_header(row))}
+        ends = rows_called(captions, OUTPUT)
+        for found in self._breaks(titles, totals):
+            if (end := self._end_at(found, outside)) is not None:
+                ends.append(end)
+                break
         return min((row for row in ends if self._live[:row].any()), default=None)
 
-    def _end_at(
-        self, between: list[int], titles: dict[int, str], above: Ints, below: Ints, keys: list[Column]
-    ) -> int | None:
-        """Whether the table ends among these rows, which stand between the rows of data `above` and `below`."""
+    def _breaks(self, titles: dict[int, str], totals: set[int]) -> Iterator[_Break]:
+        worded = sorted({*self._worded.nonzero()[0][:_MOST_WORDED_ROWS].tolist(), *titles} - totals)
+        if not (worded and self._numeric):
+            return
+        has_numbers = np.any([column.kinds == Kind.NUMBER for column in self._numeric], axis=0)
+        data = (has_numbers & self._live & ~self._worded).nonzero()[0]
+        for count in sorted(set(data.searchsorted(worded).tolist()) - {0, 1}):
+            stop = data[count] if count < len(data) else len(self._live)
+            rows = range(data[count - 1] + 1, stop)
+            own = worded[bisect_left(worded, rows.start) : bisect_left(worded, stop)]
+            live = (row + rows.start for row in self._live[rows.start : stop].nonzero()[0][:200].tolist())
+            # Something else opens with a row that follows an empty one or stands alone.
+            between = (row for row in live if row not in totals)
+            opening = dropwhile(lambda row: self._live[row - 1] and not self._alone[row], between)
+            named = {row: titles[row] for row in own if row in titles and not _FOOTNOTE.match(titles[row])}
+            yield _Break(list(opening)[:_LONGEST_PREAMBLE], named, data[:count], data[count:])
+
+    def _end_at(self, found: _Break, outside: list[Column]) -> int | None:
+        """The row at which the table ends, if it ends at this break."""
+        opening, titles, above, below = found
         for row, text in titles.items():  # "Percentage change", over ys of another size
             if _MEASURE.search(text) and len(above) > 2 and self._is_other_measure(above, below):
                 return row
-        # Something else opens with a row that follows an empty one or stands alone.
-        first = next(
-            (at for at, row in enumerate(between) if not self._live[row - 1] or self._alone[row]), len(between)
-        )
-        opening = between[first : first + _LONGEST_PREAMBLE]
-        worded = [row for row in opening if self._worded[row] and not self._alone[row]]
         if len(self._columns) > 1 and any(map(self._repeats_header, opening)):
             return None if self._carries_on(list(titles.values()), above, below) else opening[0]
+        worded = [row for row in opening if self._worded[row] and not self._alone[row]]
         if worded and all(any(is_proper_word(column, row) for column in self._numeric) for row in worded):
-            if not any(self._names) and len(above) < min(8, len(below) / 2) and self._is_header(worded[-1]):
-                raise IntervalError(
-                    f"{self._columns[0].place(worded[-1])} looks like the header, but has a few rows of figures above "
-                    "it. Start the ranges at the header, or end them above it."
-                )
-            is_mostly_data = 2 * len(below) > np.count_nonzero(self._live[opening[0] :])
-            is_titled = bool(titles) and not any(column.kinds[worded[0]] == Kind.NUMBER for column in self._numeric)
-            is_other = (
-                is_titled
-                or any(map(self._is_header, worded))
-                or not (is_mostly_data and any(self._alike(above, below)))
-            )
-            return opening[0] if is_other else None
+            return opening[0] if self._is_other_table(found, worded) else None
         # Headings of sections end nothing. But the same periods or names once more may be those of another subject.
-        for title in titles.values() if any(_starts_again(column, above, below) for column in keys) else ():
-            differs = _SUMMARY.search(title) or caption_of(title) or not all(self._alike(above, below, 1)[:1])
-            if differs and not (_NEXT_PAGE.search(title) or self._is_one_of_a_kind(title, below[0])):
-                raise self._in_doubt([title], below[0], "lists the same rows again, and may be about something else")
+        if titles and any(_starts_again(column, above, below) for column in (*self._columns[1:], *outside)):
+            count = min(len(above), 200)
+            is_alike = all(self._alike(above, below, max(1, 6 / count**0.5), count)[:1])
+            for title in titles.values():
+                differs = not is_alike or _SUMMARY.search(title) or caption_of(title)
+                if differs and not (_NEXT_PAGE.search(title) or self._is_one_of_a_kind(title, below[0])):
+                    raise self._in_doubt([title], below[0], "lists the same rows, but may be about something else")
         return None
+
+    def _is_other_table(self, found: _Break, worded: list[int]) -> bool:
+        """Whether words in the columns of numbers open another table or a summary, and are no slips."""
+        opening, titles, above, below = found
+        if not any(self._names) and len(above) < min(8, len(below) / 2) and self._is_header(worded[-1]):
+            raise IntervalError(
+                f"{self._columns[0].place(worded[-1])} looks like the header, but has a few rows of figures above it. "
+                "Start the ranges at the header, or end them above it."
+            )
+        is_titled = bool(titles) and not any(column.kinds[worded[0]] == Kind.NUMBER for column in self._numeric)
+        is_mostly_data = 2 * len(below) > np.count_nonzero(self._live[opening[0] :])
+        return is_titled or any(map(self._is_header, worded)) or not (is_mostly_data and any(self._alike(above, below)))
 
     def _carries_on(self, titles: list[str], above: Ints, below: Ints) -> bool:
         """Whether the rows under the same header again are one more block of this table, such as the next region's."""
@@ -162,11 +172,11 @@ class Words:
         known, new = (part[~np.isnan(part)] for part in (y[above[-200:]], y[below[:10]]))
         return bool(len(known) and len(new) and not known.min() / 3 <= np.median(new) <= 3 * known.max())
 
-    def _alike(self, above: Ints, below: Ints, times: float = 6) -> list[bool]:
+    def _alike(self, above: Ints, below: Ints, times: float = 6, count: int = 5) -> list[bool]:
         """For each column, whether the next rows carry on, within so many times the range of its middle half."""
         found = []
         for column in self._numeric:
-            known, new = (part[~np.isnan(part)] for part in (column.values[above[-200:]], column.values[below[:5]]))
+            known, new = (part[~np.isnan(part)] for part in (column.values[above[-200:]], column.values[below[:count]]))
             if len(known) and len(new):
                 low, high = np.sort(known)[[len(known) // 4, 3 * len(known) // 4]]
                 found.append(bool(abs(np.median(new) - np.median(known)) <= times * (high - low)))

@@ -99,11 +99,10 @@ def _is_code(code: float, values: Floats) -> bool:
         return bool(is_apart and np.count_nonzero(values == code) > 1)
     if code < 0 <= low:
         return True
-    if np.mean(others // 1 % 10 == 9) > 0.5:  # prices such as 19, 49 and 999
-        return False
     # One 99 among small counts may be real; several are not, nor is one 999.
     is_rare = abs(code) > 100 or int((values == code).sum()) > 1
-    return is_rare and low < high and max(low - code, code - high) > 3 * (high - low)
+    is_far = low < high and max(low - code, code - high) > 3 * (high - low)
+    return bool(is_rare and is_far and np.mean(others // 1 % 10 == 9) <= 0.5)  # but 19, 49 and 999 are prices
 
 
 def refuse_false_zeros(table: Table) -> None:

@@ -129,6 +129,12 @@ class Amounts:
         return np.where(fits, np.maximum(window / np.maximum(scale, window), seen / len(ordered)), NO_MATCH)
 
 
+def are_proportional(first: Floats, second: Floats, rounding: float = 0.0) -> bool:
+    """Whether one is a fixed multiple of the other but for rounding. Then a sum in both is a single coincidence."""
+    misfit = second - first * second.sum() / (first.sum() or 1.0)
+    return bool((np.abs(misfit) <= rounding + ROUNDED * np.abs(second)).all())
+
+
 def is_rough_sum(value: float, others: Floats, share: float) -> bool:
     """Whether the value towers over the others, and is within that share of their sum. Small counts often do."""
     others = np.nan_to_num(others)

@@ -1,7 +1,7 @@
 """Weighs the rows that are under suspicion, by their arithmetic or by a mark, and finds those that are no data."""
 
 from collections import Counter
-from math import lgamma
+from math import lgamma, log
 
 import numpy as np
 
@@ -10,9 +10,18 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import extremes_of
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind
-from xl_intervals.inputs.table.captions import ACTUAL, MEAN, PLAN, STATISTICS, TOTAL, Caption, caption_of
+from xl_intervals.inputs.table.captions import ACTUAL, PLAN, STATISTICS, TOTAL, Caption, caption_of
 from xl_intervals.inputs.table.summaries import sums
-from xl_intervals.inputs.table.summaries.evidence import EXACT, NO_MATCH, ROUNDED, UNLIKELY, Amounts, Claims, step_of
+from xl_intervals.inputs.table.summaries.evidence import (
+    EXACT,
+    NO_MATCH,
+    ROUNDED,
+    UNLIKELY,
+    Amounts,
+    Claims,
+    are_proportional,
+    step_of,
+)
 
 # How often a row of real data has each mark, roughly.
 _CAPTION_AMONG_NUMBERS = 1e-3
@@ -23,7 +32,7 @@ _EVERYDAY_WORD = 0.5
 
 _TRIES = 3  # each row is compared with several runs of rows
 _CONTRADICTED = 10  # how much it counts against a mean that another column is none
-_MOST_LEVELS = 5
+_MOST_COLUMNS = 16
 _MOST_BLOCKS = 200
 _MOST_STATISTICS = 50
 _NO_ROWS = np.empty(0, np.intp)
@@ -59,16 +68,16 @@ class Search:
         while not self.is_settled():
             added_up, marked = self._by_arithmetic(), self._by_marks()
             # A coincidence can lead arithmetic astray, and then it misses a row that the marks prove.
-            rows = added_up if np.isin(marked, added_up).all() else marked
+            rows = added_up if set(marked.tolist()) <= set(added_up.tolist()) else marked
             if not (self.take(rows) or self.take(self._by_name())):
                 return
         self.doubt = None
 
     def is_settled(self) -> bool:
         """Whether a total counts every row that is left. Then each is data, even a product called "Colgate Total"."""
-        y = self.columns[0].values
         if not self.found.any():
             return False
+        y = self.columns[0].values
         data = y[self.rows()]
         whole, step = data.sum(), step_of(data)
         is_exact = np.abs(y[self.found] - whole) < step / 2 + EXACT * abs(whole)
@@ -83,9 +92,10 @@ class Search:
         return any(self.texts[row] == column.cell(row) for column in self.labels)
 
     def take(self, rows: Ints | list[int]) -> bool:
-        is_new = bool(self.data[rows].any())
-        self.data[rows], self.found[rows] = False, True
-        return is_new
+        """Whether there were any."""
+        if len(rows):
+            self.data[rows], self.found[rows] = False, True
+        return len(rows) > 0
 
     def in_doubt(self, row: int, cause: str) -> IntervalError:
         y = self.columns[0]
@@ -107,21 +117,22 @@ class Search:
         rows = among.nonzero()[0]
         if len(rows) < sums.FEWEST_ROWS:
             return best
-        numbers = np.array([np.where(column.is_date, 0.0, column.values[rows]) for column in self.columns])
-        numbers[np.isnan(numbers)] = 0.0
+        numbers = np.array([column.values[rows] for column in self.columns])
+        numbers[np.isnan(numbers) | [[column.is_date] for column in self.columns]] = 0.0
         y, x = numbers[0], numbers[1:].T
-        least = UNLIKELY
+        least = log(UNLIKELY)
         for lead, (found, starts, ends) in sums.sums_in(y, x, extremes_of(y[:, None]), extremes_of(x)):
-            if not np.array_equal(rows[found], best):
-                chance, is_sure = self._weigh_sums(lead, Claims(rows[found], rows[starts], rows[ends - 1] + 1), among)
-                if is_sure and chance <= least and (chance < least or len(found) > len(best)):
-                    best, least = rows[sums.with_second_list(numbers[lead], found)], chance
-                elif chance <= UNLIKELY and not is_sure and self.doubt is None:
-                    self.doubt = int(rows[found.min()])
+            chance, is_sure = self._weigh_sums(lead, Claims(rows[found], rows[starts], rows[ends - 1] + 1), among)
+            if is_sure and (chance, -len(found)) < (least, -len(best)):
+                best, least = rows[sums.with_second_list(numbers[lead], found)], chance
+            elif chance <= log(UNLIKELY) and not is_sure and self.doubt is None:
+                self.doubt = int(rows[found.min()])
+            if len(best) > _MOST_BLOCKS:  # no other reading could explain as many sums
+                break
         return best
 
     def _weigh_sums(self, lead: int, claims: Claims, among: Mask) -> tuple[float, bool]:
-        """The chance that rows of data would add up so, and whether that makes them totals whatever else they hold."""
+        """The log of the chance that data would add up so, and whether the rows are totals whatever else they hold."""
         rows, data = claims.rows, among | (self.data & ~self.has_y)
         data[rows] = False
         columns = [Amounts(column.values, data) for column in self.columns]
@@ -132,23 +143,31 @@ class Search:
         # A design that repeats 1, 2, 3 is one coincidence, however often it does so.
         telling = np.unique(amounts.values[rows], return_index=True)[1]
         telling = telling[lengths[telling] > 1]
-        if len(rows) > 1:  # blocks can be drawn in many ways, and a sum that goes up and down may meet any row
-            chance = 10 * np.minimum(own * lengths if values.min() < 0 < values.max() else own, 1.0)[telling].prod()
-        else:  # the largest value could have stood anywhere
-            stands_out = _are_at_an_end(rows, data & among)[0] and abs(amounts.values[rows[0]]) > np.nanmax(abs(values))
-            chance = own[0] / (np.count_nonzero(values) + 1 if stands_out else 1)
+
+        def joint(chances: Floats) -> float:
+            return float(np.log(np.minimum(chances[telling], 1.0)).sum())
+
         is_ordinary = any(self._has_everyday_label(column, claims, data) for column in self.labels)
-        support, is_witnessed = 1.0, False
+        support, is_witnessed = 0.0, False
         for column in columns:
             as_sum = column.chance_of_sum(claims)
+            is_sum = bool(as_sum.max() < NO_MATCH)
+            if is_sum and are_proportional(values, column.values[data & among]):
+                own = np.maximum(own, as_sum)  # such as units and their cost: the coarser one counts
+                continue
             agreement = np.minimum(as_sum, column.chance_of_mean(claims))
             agreement[np.isnan(column.values[rows])] = _OTHER_MARK  # a row with a gap would not be fitted anyway
             is_ordinary |= bool((agreement == NO_MATCH).any())
-            is_witnessed |= bool(as_sum.max() < NO_MATCH and as_sum[telling].prod() <= 10 * UNLIKELY)
-            support *= np.minimum(2 * agreement[telling], 1.0).prod()
-        if is_ordinary and not (is_witnessed and chance * support <= UNLIKELY / 100):
-            return chance, len(telling) > 2 and chance <= UNLIKELY**2
-        return chance * support, True
+            is_witnessed |= is_sum and joint(as_sum) <= log(10 * UNLIKELY)
+            support += joint(2 * agreement)
+        if len(rows) > 1:  # blocks can be drawn in many ways, and a sum that goes up and down may meet any row
+            chance = log(10) + joint(own * lengths if values.min() < 0 < values.max() else own)
+        else:  # the largest value could have stood anywhere
+            stands_out = _are_at_an_end(rows, data & among)[0] and abs(amounts.values[rows[0]]) > np.nanmax(abs(values))
+            chance = joint(own / (np.count_nonzero(values) + 1) if stands_out else own)
+        if is_ordinary and not (is_witnessed and chance + support <= log(UNLIKELY / 100)):
+            return chance, len(telling) > 2 and chance <= 2 * log(UNLIKELY)
+        return chance + support, True
 
     def _has_everyday_label(self, column: Column, claims: Claims, data: Mask) -> bool:
         """A subtotal may have the label of its own block, but no other that the data have."""
@@ -159,48 +178,37 @@ class Search:
         return bool((is_everyday & ((own != neighbour) | (len(own) == 1))).any())
 
     def _by_marks(self) -> Ints:
-        """A suspect that is real data spoils the sums of the others, so ever fewer are tried together."""
-        if not (self.captions or self.worded.any()):
-            return _NO_ROWS
-        choices = (
-            self._called(self.captions) | self.worded,
-            self._called({row: each for row, each in self.captions.items() if each.meaning in (TOTAL, MEAN)}),
-            self._called({row: each for row, each in self.captions.items() if each.is_plain_total}),
-        )
-        for suspects in {(each & self.data).tobytes(): each & self.data for each in choices}.values():
-            if suspects.any() and len(proven := self._weigh_marked((suspects | self.found).nonzero()[0])):
-                return proven
-        return _NO_ROWS
-
-    def _called(self, captions: dict[int, Caption]) -> Mask:
-        rows = np.zeros_like(self.data)
-        rows[list(captions)] = True
-        return rows
+        """A suspect that is real data spoils the sums of the others, so the plain Totals are also tried alone."""
+        marked, totals = self.worded.copy(), [row for row, each in self.captions.items() if each.is_plain_total]
+        marked[list(self.captions)] = True
+        suspects = (marked & self.data).nonzero()[0]
+        proven = self._weigh_marked(suspects) if len(suspects) else suspects
+        if not len(proven) and totals and 0 < self.data[totals].sum() < len(suspects):
+            return self._weigh_marked(np.intersect1d(suspects, totals))
+        return proven
 
     def _weigh_marked(self, suspects: Ints) -> Ints:
         """The suspects whose marks and values together are more than chance would give, each alone or all at once."""
-        data = self.data.copy()
+        data, y = self.data.copy(), self.columns[0].values
         data[suspects] = False
         if np.count_nonzero(data) < 2:
             return _NO_ROWS
         captions = [self.captions.get(row) for row in suspects.tolist()]
-        chances = _chances_of_summing_up([Amounts(column.values, data) for column in self.columns], suspects, captions)
-        priors = np.array([self._prior(row) for row in suspects.tolist()])
-        matches, y = chances != NO_MATCH, self.columns[0].values
-        is_total = np.array([caption is not None and caption.meaning == TOTAL for caption in captions])
-        is_plain_total = np.array([caption is not None and caption.is_plain_total for caption in captions])
+        columns = [Amounts(column.values, data) for column in self.columns[:_MOST_COLUMNS]]
+        chances = _chances_of_summing_up(columns, suspects, captions)
+        priors, matches = np.array([self._prior(row) for row in suspects.tolist()]), chances != NO_MATCH
+        totals = suspects[[caption is not None and caption.meaning == TOTAL for caption in captions]]
+        plain = suspects[[caption is not None and caption.is_plain_total for caption in captions]]
+        if _agree_together(chances, float(priors.max())):  # then so do their namesakes, but for withheld values
+            names = {self.texts.get(row, row) for row in suspects[matches].tolist()}
+            return np.union1d(plain, [row for row in suspects.tolist() if self.texts.get(row, row) in names])
+        if len(totals) > 1 and _add_up_together(y[totals], y[data]):
+            return totals
+        if len(plain) > 3 and _lie_within_their_blocks(y, plain, data):
+            return plain
         # A few among many are the luck of the draw, unless each is strong.
         luck = np.where(_are_at_an_end(suspects, data), _AT_AN_END, len(suspects) if len(suspects) > 2 else 1)
-        proven = chances * priors * luck <= UNLIKELY
-        if _agree_together(chances[matches | self.data[suspects]], float(priors.max())):
-            proven |= matches | is_plain_total
-        elif is_total.sum() > 1 and _add_up_together(
-            y[suspects[is_total]], y[data], bool((matches & is_plain_total)[is_total].all())
-        ):
-            proven |= is_total
-        elif is_plain_total.sum() > 3 and _lie_within_their_blocks(y, suspects[is_plain_total], data):
-            proven |= is_plain_total
-        return suspects[proven & self.data[suspects]]
+        return suspects[chances * priors * luck <= UNLIKELY]
 
     def _prior(self, row: int) -> float:
         caption = self.captions.get(row)
@@ -211,10 +219,7 @@ class Search:
         return _EVERYDAY_WORD if caption and caption.is_everyday else _OTHER_MARK
 
     def _by_name(self) -> list[int]:
-        """Some rows need no arithmetic: a Grand Total, the "North Total"s beside it, a Total that has no y.
-
-        And where most rows of one name add up, so do the rest, but for values that were withheld.
-        """
+        """Some rows need no arithmetic: a Grand Total, the "North Total"s beside it, a Total that has no y."""
         y, texts = self.columns[0], self.texts
         left = [row for row in self.captions if self.data[row]]
         totals = [row for row in left if _ends_with_total(texts[row])]
@@ -222,8 +227,7 @@ class Search:
         known = [row for row in totals if y.kinds[row] == Kind.BLANK and texts[row] not in with_y]
         if grand := [row for row, caption in self.captions.items() if caption.is_grand]:
             known += [row for row in grand if self.data[row]] or totals
-        times = Counter(texts[row] for row in self.captions if self.found[row])
-        return known + [row for row in left if times[texts[row]] > max(3, self._times[texts[row]] / 2)]
+        return known
 
 
 def _ends_with_total(text: str) -> bool:
@@ -235,28 +239,17 @@ def _are_at_an_end(rows: Ints, data: Mask) -> Mask:
 
 
 def _chances_of_summing_up(columns: list[Amounts], suspects: Ints, captions: list[Caption | None]) -> Floats:
-    """Each suspect against the rows up to the suspect before it, down to the one after it, above it, and all rows.
-
-    Those that match then stand aside, so that a total of subtotals reaches further.
-    """
-    count, chances = len(columns[0].values), np.full(len(suspects), NO_MATCH)
+    """Each suspect against the rows up to the suspect before it, those down to the one after it, and all rows."""
+    count = len(columns[0].values)
     is_called = np.array([caption is not None for caption in captions])
     may_be_sum = np.array([caption is None or caption.meaning == TOTAL for caption in captions])
-    for _ in range(_MOST_LEVELS):
-        unmatched = np.flatnonzero(chances == NO_MATCH)
-        rows, called = suspects[unmatched], is_called[unmatched]
-        above, below = np.append(0, rows)[:-1], np.append(rows, count)[1:]
-        top, bottom = np.zeros_like(rows), np.full_like(rows, count)
-        claims = Claims(np.tile(rows, (4, 1)), np.array([above, rows, top, top]), np.array([rows, below, rows, bottom]))
-        as_sums = np.where(
-            may_be_sum[unmatched], [c.chance_of_sum(claims, is_announced=True) for c in columns], NO_MATCH
-        )
-        either = np.minimum(as_sums, np.where(called, [column.chance_of_mean(claims) for column in columns], NO_MATCH))
-        has_sum = (as_sums[0] != NO_MATCH) | (called & (as_sums[1:] < 0.05).any(axis=0))
-        joint = _joint(either, np.array([column.values[claims.rows] for column in columns]), has_sum)
-        chances[unmatched] = joint.min(axis=0)
-        if not 0 < np.count_nonzero(chances[unmatched] != NO_MATCH) < len(rows):
-            break
+    starts = np.array([np.append(0, suspects[:-1]), suspects, np.zeros_like(suspects)])
+    ends = np.array([suspects, np.append(suspects[1:], count), np.full_like(suspects, count)])
+    claims = Claims(np.tile(suspects, (3, 1)), starts, ends)
+    as_sums = np.where(may_be_sum, [column.chance_of_sum(claims, is_announced=True) for column in columns], NO_MATCH)
+    either = np.minimum(as_sums, np.where(is_called, [column.chance_of_mean(claims) for column in columns], NO_MATCH))
+    has_sum = (as_sums[0] != NO_MATCH) | (is_called & (as_sums[1:] < 0.05).any(axis=0))
+    chances: Floats = _joint(either, np.array([column.values[claims.rows] for column in columns]), has_sum).min(axis=0)
     for at, (row, caption) in enumerate(zip(suspects.tolist(), captions, strict=True)):
         if caption and caption.meaning in STATISTICS and len(suspects) < _MOST_STATISTICS:
             each = np.array([column.chance_of_statistic(row, STATISTICS[caption.meaning]) for column in columns])
@@ -277,16 +270,15 @@ def _agree_together(chances: Floats, prior: float) -> bool:
     count, hits = len(chances), len(matched)
     ways = lgamma(count + 1) - lgamma(hits + 1) - lgamma(count - hits + 1)
     ordinary = np.sort(matched)[hits // 10 :]  # among hundreds, a few match closely by luck
-    evidence = ways + np.log(np.minimum(_TRIES * ordinary, 1.0)).sum() + np.log(prior)
-    return bool(hits > 1 and 3 * hits > 2 * count and evidence <= np.log(UNLIKELY))
+    evidence = ways + np.log(np.minimum(_TRIES * ordinary, 1.0)).sum() + log(prior)
+    return bool(hits > 1 and 3 * hits > 2 * count and evidence <= log(UNLIKELY))
 
 
-def _add_up_together(totals: Floats, data: Floats, each_matches: bool) -> bool:
+def _add_up_together(totals: Floats, data: Floats) -> bool:
     """As in a long list with all the rows for men, then those for women, then those for both."""
     whole = abs(float(np.nansum(data)))
     miss = abs(float(np.nansum(totals) - np.nansum(data)))
-    luck = 0.5 ** len(totals) if each_matches else 1.0
-    return miss <= ROUNDED * whole and (2 * miss + step_of(data)) * luck <= UNLIKELY * whole
+    return miss <= ROUNDED * whole and 2 * miss + step_of(data) <= UNLIKELY * whole
 
 
 def _lie_within_their_blocks(y: Floats, totals: Ints, data: Mask) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.inputs.block import Extremes
-from xl_intervals.inputs.table.summaries.evidence import EXACT, ROUNDED, UNLIKELY, Claims, step_of
+from xl_intervals.inputs.table.summaries.evidence import EXACT, ROUNDED, UNLIKELY, Claims, are_proportional, step_of
 
 FEWEST_ROWS = 5
 _FEWEST_STEPS = 12  # smaller counts than this add up all the time
@@ -21,22 +21,22 @@ _LONGEST_BLOCK = 20_000
 _MOST_SIBLINGS = 30
 
 
-def sums_in(y: Floats, x: Floats, of_y: Extremes, of_x: Extremes) -> list[tuple[int, Claims]]:
+def sums_in(y: Floats, x: Floats, of_y: Extremes, of_x: Extremes) -> Iterator[tuple[int, Claims]]:
     """Each set of rows that may be the table's totals, with the column that shows it: 0 for y, then the predictors.
 
     Gaps must be given as 0. Where y is a price or a rate, only a predictor adds up.
     """
-    found: list[tuple[int, Claims]] = []
     count, width = x.shape
-    if count >= FEWEST_ROWS and _may_add_up(y, *of_y):
-        found += [(0, claims) for claims in _sums_in_column(y, x[:, 0] if width else None)]
-    for at in range(width if count >= FEWEST_ROWS else 0):
+    if count < FEWEST_ROWS:
+        return
+    if _may_add_up(y, *of_y):
+        yield from ((0, claims) for claims in _sums_in_column(y, x[:, 0] if width else None))
+    for at in range(width):
         low, high = of_x[at], of_x[width + at]
         is_tried = not low < 0 < high and (at < 2 or (high or low) in (x.item(0, at), x.item(-1, at)))
         if is_tried and _may_add_up(x[:, at], low, high):
             witness = x[:, 1 - at] if at < 2 <= width else y
-            found += [(at + 1, claims) for claims in _sums_in_column(x[:, at], witness)]
-    return found
+            yield from ((at + 1, claims) for claims in _sums_in_column(x[:, at], witness))
 
 
 def _may_add_up(values: Floats, low: float, high: float) -> bool:
@@ -100,7 +100,7 @@ def _sums_in_column(values: Floats, witness: Floats | None) -> Iterator[Claims]:
         grand_total = 0 if _is_grand_total(ordered[0], whole) else int(ordered.argmax())
         for first in (0, grand_total + 1) if grand_total < _ROWS_ADDED else (0,):
             # A witness keeps a coincidence inside a block from cutting it short.
-            for other in (None,) if witness is None else (None, witness[::direction]):
+            for other in (None,) if witness is None else (witness[::direction], None):
                 if found := _Walk(ordered, other, step).totals_from(first):
                     rows, starts, ends = np.array(found).T
                     if direction < 0:
@@ -131,7 +131,7 @@ class _Walk:
         for row, value in enumerate(values[first:].data, first):
             if (start := self._start_of_run(row, value)) is not None:
                 found.append((row, data[start], row))
-                chance *= self._step / abs(value) if len(data) - start > 1 else 1.0
+                chance *= self._step / abs(value) if value and len(data) - start > 1 else 1.0
                 counted, longest = counted + len(data) - max(start, opened[-1]), max(longest, len(data) - start)
                 opened[bisect_left(opened, start) :] = [start, len(data)]
                 continue
@@ -155,22 +155,24 @@ class _Walk:
         """Where among the data the rows begin that this one sums up, if it does."""
         sums, count, start = self._sums, len(self._data), self._opened[-1]
         before, size = sums[-1] - value, abs(value)
-        slack = min(min(self._step, 1.0) * (count + 1) ** 0.5, ROUNDED * size) + EXACT * size
+        slack = min(min(self._step, 1.0) * (count + 1) ** 0.5, ROUNDED * size) + EXACT * (size + self._step)
         if start == count:  # after a subtotal, a total of several blocks may follow
             start = min((abs(sums[at] - before), at) for at in (0, *self._opened[-_MOST_SIBLINGS:]))[1]
         if is_any_run := self._has_one_sign and abs(sums[start] - before) > slack:
             start = min(bisect_left(sums, before - slack), count)
         miss, length = abs(sums[start] - before), count - start
-        if not value or length < 1 + is_any_run or miss > min(slack, self._step * (0.5 + (length - 1) ** 0.5) * 1.5):
+        if length < 1 + is_any_run or miss > min(slack, self._step * (0.5 + (length - 1) ** 0.5) * 1.5):
             return None
         is_witnessed = False
         if self._witness:
             other, whole = self._witness[row], self._witness_sums[-1] - self._witness_sums[start]
-            is_witnessed = abs(other - whole) <= ROUNDED * abs(other)
+            is_witnessed = abs(other - whole) <= ROUNDED * abs(other) + EXACT
             if not is_witnessed and abs(other - whole / length) > ROUNDED * abs(other):
                 return None
         # Only a witness or many digits tell a block of one row from a repeated value, or any run from luck.
         tries = length if is_any_run else 0.1 if length == 1 else 0.0
+        if not value and not (is_witnessed and other):
+            return None
         if not is_witnessed and (2 * miss + self._step) * tries >= UNLIKELY * size:
             return None
         self._is_witnessed &= is_witnessed
@@ -201,5 +203,4 @@ def label_that_sums_the_others(values: Floats, codes: Ints) -> int | None:
     adds_up = (misses <= ROUNDED * np.abs(own)).all() and chances.prod() <= UNLIKELY**2
     # Fixed shares of one amount, such as 20%, 30% and 50%, are a single coincidence however many rows they fill.
     part = values[codes == np.where(np.arange(len(sums)) == top, -1, np.abs(sums)).argmax()][: len(own)]
-    misfit = part - own[: len(part)] * part.sum() / (own[: len(part)].sum() or 1.0)
-    return top if adds_up and (np.abs(misfit) > step + ROUNDED * np.abs(part)).any() else None
+    return top if adds_up and not are_proportional(own[: len(part)], part, step) else None
