@@ -69,6 +69,8 @@ def test_short_rows_end_in_blanks(read):
         ("Rate;Spend;Sales\n0,5;1.234;5\n", ","),
         ("Version;Spend;Sales\n1.2;1.234;5\n", None),
         ('Lines,Spend,Sales\n"1,2",1.234,5\n', "."),
+        ('Change,Spend,Sales\n"0,01%","1.234",5\n', ","),
+        ('Price,Spend,Sales\n"12,05","1.234",5\n', ","),
         ("Day;Spend;Sales\n31.01.2024;1,234;5\n", None),
     ],
 )

@@ -51,3 +51,22 @@ def test_stacked_values_keep_their_number_format(tmp_path):
         sheet.write_row("B2", Y[:12], book.add_format({"num_format": "£#,##0"}))
     columns = load(tmp_path / "a.xlsx", ["Sales", "Month", "Shop"]).columns
     assert [column.number_format for column in columns.values()] == ["£#,##0", "", ""]
+
+
+def test_years_across_with_the_same_words_around_each(saved):
+    path = saved([("Shop", *(f"Sales_{year}" for year in range(2012, 2024))), ("North", *Y[:12]), ("South", *X[:12])])
+    table = table_in(path, "North", "Year", forecast=True)
+    assert (table.y.tolist(), next_period(table)) == (Y[:12], "2024")
+
+
+def test_one_month_of_each_year_needs_the_header_year(saved):
+    path = saved([("", *(f"Mar-{year}" for year in range(12, 24))), ("Sales", *Y[:12])])
+    assert next_period(table_in(path, "Sales", "Year", forecast=True)) == "Mar-24"
+    with pytest.raises(IntervalError, match="which part is the day"):
+        table_in(path, "Sales", "Period")
+
+
+@pytest.mark.parametrize("month", ["Miesiąc", "Månad", "Mês", "Месяц"])
+def test_a_year_and_a_month_in_other_languages(month, saved):
+    path = saved([("Y", month, "Sales"), *((2022 + at // 12, at % 12 + 1, y) for at, y in enumerate(Y))])
+    assert next_period(table_in(path, "Sales", "Y", month, forecast=True)) == "2024 1"

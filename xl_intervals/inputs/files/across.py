@@ -137,6 +137,8 @@ def unknown_name(sheet: Cells, header: Header) -> IntervalError:
         return unknown_column(header, sheet.source)
     rows = [row for row in sheet.head[periods.row + 1 :] if first_name(row[periods.start :])]
     names = [name for row in rows if (name := first_name(row[: periods.start]))]
+    if not names:
+        return IntervalError(f"{sheet.source} has no named rows under its periods in row {periods.row + 1}. Add them.")
     side = first_name(periods.cells[: periods.start]) or "A"
     unknown = [
         name for name in header.missing if not (names_periods(name) or named_header(0, names, ()).positions(name))

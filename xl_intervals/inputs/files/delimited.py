@@ -143,11 +143,11 @@ def _decimal_mark(extract: Extract, rows: list[list[str]], separator: str) -> st
     """The mark that the file's plain cases agree on, which then settles a column of "1,234" and "2,500"."""
     if marks := _marks(cell for column in extract.columns.values() for cell in column.cells[:HEAD_ROWS]):
         return marks if len(marks) == 1 else None
-    if separator == ",":  # where the decimal mark is a comma, spreadsheets separate fields by semicolons
-        return "."
-    # Other columns may hold versions or lists, so they count only for the mark that goes with the separator.
-    marks = _marks(cell for row in rows for cell in row)
-    return marks if marks == "," or (marks == "." and separator != ";") else None
+    # Other columns may hold lists such as "1,2", or versions, which count only for the mark that suits the separator.
+    cells = [cell for row in rows for cell in row if separator != "," or not re.fullmatch(r"[1-9]\d*,[1-9]\d?", cell)]
+    if (marks := _marks(cells)) == ",":
+        return marks
+    return "." if separator == "," or (marks == "." and separator != ";") else None
 
 
 def _marks(cells: Iterable[str | None]) -> str:

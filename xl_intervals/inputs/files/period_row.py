@@ -18,6 +18,7 @@ PERIOD = "Period"  # what their row is called if it has no name
 FEWEST_PERIODS = 4
 
 _MONTH_CODE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])")
+_YEAR_IN_WORDS = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d.,])")
 _MONTHS = {str(number): name for number, name in enumerate(names_like({"Jan"}), start=1)}
 _ROWS_SEARCHED = 30
 _CELLS_JUDGED = 60
@@ -62,8 +63,12 @@ def find_periods(head: Rows, fewest: int = FEWEST_PERIODS) -> PeriodRow | None:
 
 
 def _spelt_out(row: Sequence[Any]) -> Sequence[Any]:
-    """Months as numbers, 202401 and on, or 1 to 12 beside "Year", would be taken for amounts."""
+    """Periods that only their row shows: "Sales 2021" and on, 202401 and on, or 1 to 12 beside "Year"."""
     texts = [cell_as_name(cell) for cell in row]
+    years = {text: found[0] for text in texts if (found := _YEAR_IN_WORDS.search(text))}
+    wordings = {text.replace(year, "") for text, year in years.items()}
+    if len(years) >= FEWEST_PERIODS and len(wordings) == 1 and not is_period(min(years)):
+        return [years.get(text, cell) for text, cell in zip(texts, row, strict=True)]
     codes = [text for text in texts if text.isdecimal()]
     if len(set(codes)) >= FEWEST_PERIODS and all(map(_MONTH_CODE.fullmatch, codes)):
         return [f"{text[:4]}-{text[4:]}" if text.isdecimal() else cell for text, cell in zip(texts, row, strict=True)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.inputs.periods.column import Periods, running_on
-from xl_intervals.inputs.periods.names import names_periods, unit_in_header
+from xl_intervals.inputs.periods.names import names_periods, names_years, unit_in_header
 from xl_intervals.inputs.periods.spellings import CODES, STARTING_AGAIN, Form, Readings, read_all
 from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR, first_place_of
 from xl_intervals.inputs.text.dates import could_be_days, is_in_order
@@ -90,9 +90,9 @@ def _confirmed(forms: Sequence[Form], cells: list[str] | Floats, name: str) -> P
             continue
         times = periods.parts.times(found.years, found.places)
         times = np.sort(times[~np.isnan(times)])
-        if len(times) == len(cells) and _steps_confirm(periods, found, times, named_unit is not None, False):
+        if len(times) == len(cells) and _steps_confirm(periods, found, times, name, False):
             return periods
-        if most_typos and len(times) == len(cells) - 1 and _steps_confirm(periods, found, times, False, True):
+        if most_typos and len(times) == len(cells) - 1 and _steps_confirm(periods, found, times, "", True):
             with_typo = with_typo or periods
     return with_typo
 
@@ -113,13 +113,14 @@ def _in_their_years(form: Form, found: Readings) -> Periods | None:
     return Periods.of(form, found, first_place or 1)
 
 
-def _steps_confirm(periods: Periods, found: Readings, times: Floats, is_named: bool, has_typo: bool) -> bool:
-    """By what the table of spellings asks of this form. `is_named` says that the header speaks of time alone."""
-    form, per_year = periods.form, periods.parts.per_year
+def _steps_confirm(periods: Periods, found: Readings, times: Floats, name: str, has_typo: bool) -> bool:
+    """By what the table of spellings asks of this form. A header that speaks of time alone asks for less."""
+    form, per_year, is_named = periods.form, periods.parts.per_year, unit_in_header(name) is not None
     if not form.is_code and _is_sure(periods, found):
         return True
     numbers = np.unique(np.round((times - times[0]) / periods.parts.length)).astype(np.int64)
-    step = np.gcd.reduce(numbers, initial=3) if periods.unit == "month" else 1  # months may be the ends of quarters
+    # Months may be the ends of quarters. "Mar-15", "Mar-16" are the ends of years only if the header says so.
+    step = np.gcd.reduce(numbers, initial=12 if names_years(name) else 3) if periods.unit == "month" else 1
     count, span = len(numbers), int(numbers[-1] // step) + 1
     is_full, is_one_year = count / span >= form.fill, not np.ptp(found.years)
     if form.goes_round and (is_one_year or found.places.max() < MOST_IN_A_YEAR[form.unit]):

@@ -15,11 +15,15 @@ from xl_intervals.inputs.text.written_dates import date_shape
 
 _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d|FY ?\d\d", re.IGNORECASE)
 _WHOLE_YEAR = re.compile(r"(?:ann(?:\.|ual)?|(?:full |whole )?year(?:ly)?|fy|jahr|année|año)(?: (?:av\w+|mean|total))?")
+# In a header, the shortest words for a unit may mean anything.
+_UNIT_OF_WORD = {word: unit for unit, words in UNIT_WORDS.items() for word in words.split("|") if len(word) > 4}
+_UNIT_OF_WORD |= dict.fromkeys(("mes", "mês", "mese", "mois", "mo", "mon", "mth", "yymm"), "month")
+_UNIT_OF_WORD |= dict.fromkeys(("week", "wk", "kw", "uge", "uke"), "week") | {"qtr": "quarter"}
 _TIME_WORD = re.compile(
-    r"month|week|quarter|period|date|datum|fecha|monat|woche|quartal|mois|semaine|semana|trimestre|maand|qtr|yyyy|yymm"
-    r"|\b(?:mes|mon?|mth|wk|kw|ym)\b"
+    "|".join(rf"\b{word}\b" if len(word) < 4 and word != "qtr" else word for word in sorted(_UNIT_OF_WORD)[::-1])
+    + r"|date|datum|fecha|yyyy(?!mm$)|yy(?=yymm)|\bym\b"
 )
-_OTHER_NAMES_OF_TIME = {"time", "year", "years", "day", "jahr", "année", "año", "período", "période"}
+_NAMES_OF_YEARS = {"year", "years", "fy", "jahr", "année", "año", "ano", "anno", "jaar", "år", "rok", "yıl", "год"}
 _OTHER_HEADER_WORD = re.compile(r"year|yr|fiscal|fy|cal(?:endar)?|iso|posting|reporting|jahr|code|key|id|num(?:ber)?")
 
 
@@ -37,15 +41,17 @@ def unit_in_header(name: str) -> str | None:
     rest = _OTHER_HEADER_WORD.sub("", _TIME_WORD.sub("", words)).replace(" ", "")
     if not _TIME_WORD.search(words) or rest not in ("", "e", "o", "s", "no", "nr", "mm", "ww", "q", "mmdd", "of"):
         return None
-    for unit in ("week", "quarter", "month"):
-        if any(word in words for word in UNIT_WORDS[unit].split("|") if _TIME_WORD.fullmatch(word)):
-            return unit
-    return "month" if words.endswith("yymm") else ""
+    units = {_UNIT_OF_WORD.get(word) for word in _TIME_WORD.findall(words)}
+    return next((unit for unit in ("week", "quarter", "month", "half-year") if unit in units), "")
+
+
+def names_years(name: str) -> bool:
+    return fold(name) in _NAMES_OF_YEARS
 
 
 def names_periods(name: str) -> bool:
     """Whether a user may mean a table's periods by this name."""
-    return fold(name) in _OTHER_NAMES_OF_TIME or unit_in_header(name) is not None
+    return fold(name) in ("time", "day") or names_years(name) or unit_in_header(name) is not None
 
 
 def period_text(cell: str) -> str:

@@ -52,10 +52,10 @@ CODES = (
 
 UNIT_WORDS = {
     "half-year": "h|hy|hj|s|half|halbjahr|sem|semester|semestre",
-    "quarter": "q|qtr|qrt|quarter|quartal|t|trim|trimestre|k|kv|kvartal|kwartaal",
-    "month": "m|mm|mo|mth|month|monat|mois|mes|mês|mese|maand",
+    "quarter": "q|qtr|qrt|quarter|quartal|t|trim|trimestre|k|kv|kvartal|kwartaal|kwartał|çeyrek|квартал",
+    "month": "m|mm|mo|mth|month|monat|mois|mes|mês|mese|maand|månad|måned|miesiąc|месяц",
     "period": "p|per|period|periode|période|periodo|período",
-    "week": "w|wk|ww|fw|cw|kw|week|woche|s|sem|semaine|semana|settimana|v|vecka|uge|uke",
+    "week": "w|wk|ww|fw|cw|kw|week|woche|s|sem|semaine|semana|settimana|v|vecka|uge|uke|tydzień|hafta|неделя",
 }
 _ANY_UNIT = "|".join(UNIT_WORDS.values())
 _WORD = rf"(?P<word>{_ANY_UNIT})\.?"
