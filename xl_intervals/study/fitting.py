@@ -158,12 +158,11 @@ class Study:
 
     @cached_property
     def ended(self) -> dict[Group, float]:
-        """The fitted groups that have stopped or keep other periods than the rest, likewise."""
+        """The same for all groups with no forecast of the coming periods: also those that keep other periods."""
         if not self.panel:
             return {}
         apart = {group: line for group, line in self.timelines.items() if not self.panel.series[group].is_in_step}
-        stopped = {group: time for group, time in self.stopped.items() if group.method}
-        return stopped | {group: float(line.times_of(line.periods[-1:])[0]) for group, line in apart.items()}
+        return {group: float(line.times_of(line.periods[-1:])[0]) for group, line in apart.items()} | self.stopped
 
     @cached_property
     def failures(self) -> dict[tuple[str, ...], IntervalError]:

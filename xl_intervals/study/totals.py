@@ -90,8 +90,9 @@ def figures_for(study: Study, cases: Cases, span: Span, coverage: Coverage) -> I
     for labels, groups in roll_ups(list(span.rows), span.adds_up):
         rows = span.rows_of(groups)
         distribution: Distribution = Student(np.zeros(1), np.zeros(1), np.inf)  # for a group that has stopped
-        if len(rows):
-            distribution = distribution_of(study, cases, rows, total=len(rows) > 1 or span.is_sum)
+        if len(rows):  # only as a total does a forecast count a period that has its actual value already
+            as_total = len(rows) > 1 or span.is_sum or (study.is_forecast and span.adds_up)
+            distribution = distribution_of(study, cases, rows, total=as_total)
         if study.is_yes_no and len(rows) == 1:
             band = study.model.ci(cases.take(rows).scenarios, coverage.level, one_sided=coverage.one_sided)
         else:

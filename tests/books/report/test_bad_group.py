@@ -95,3 +95,12 @@ def test_a_question_about_the_bad_group_alone_is_refused_with_its_cell(tmp_path)
     new = {"Region": ["North"], "Product": ["Jam"], "Month": ["2020-01-01"]}
     with pytest.raises(xi.IntervalError, match='Sales in row 41 holds "12o"'):
         report_on(spoilt(), tmp_path / "out.xlsx", x="Month", new=new)
+
+
+@pytest.mark.parametrize("asked", [{"forecast": 3}, {"year_end": 12}])
+def test_a_group_that_stopped_after_one_row_still_counts_a_year_earlier(tmp_path, asked):
+    going = wandering_months(30).assign(Shop="Going")
+    data = pd.concat([going, going[19:20].assign(Shop="Pop-up")])
+    sheets = saved_values(xi.report(data, "Sales", "Month", tmp_path / "out.xlsx", by="Shop", **asked))
+    earlier = {row["Shop"]: row["A year earlier"] for row in table(sheets["Summary"], "Shop")}
+    assert earlier["Total"] - earlier["Going"] == pytest.approx(going.Sales[19])

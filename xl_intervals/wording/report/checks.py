@@ -51,7 +51,7 @@ def _in_a_word(answers: Answers, group: Group | None, findings: list[Finding]) -
         whole = "total" if answers.total else "report"
         return f"With care: the {whole} leaves out {counted(len(study.failures), 'group')}."
     if not group and warnings and all(finding.group for finding in warnings):
-        count = len(topics_warned(answers))
+        count = len(groups_warned(answers))
         word = "Mostly" if count <= len(study.models) / 4 else "With care"
         return f"{word}: the checks gave a warning for {count:,} of the {len(study.all_groups):,} groups."
     if warnings:
@@ -74,12 +74,15 @@ def _how_it_held(answers: Answers, group: Group | None, findings: list[Finding])
     return [backtest, *(evidence_of(finding, group.table if group else study.table) for finding in tests[-1:])]
 
 
-def topics_warned(answers: Answers) -> dict[Group, str]:
-    topics: dict[Group, dict[str, None]] = {}
+def groups_warned(answers: Answers) -> dict[Group, str]:
+    """Each group's first warning. What many groups share is spelt out only for the first of them."""
+    said: dict[Group, str] = {}
     for finding in filter(_is_serious, _shown(answers.findings)):
-        for group in (finding.group, *finding.other_groups) if finding.group else ():
-            topics.setdefault(group, {})[FINDINGS[finding.code].topic.lower()] = None
-    return {group: ", ".join(own) for group, own in topics.items()}
+        if finding.group:
+            said.setdefault(finding.group, f"Warning for {evidence_of(finding, answers.study.table, 60)}")
+            for group in finding.other_groups:
+                said.setdefault(group, f"The same warning as for {brief(finding.group.name)}: see Checks.")
+    return said
 
 
 def checks_sheet(answers: Answers) -> Section:

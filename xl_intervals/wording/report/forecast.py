@@ -51,7 +51,7 @@ def backtest_sentence(study: Study, group: Group | None) -> str:
         ours += " on average (MAE)"
     subject = "this forecast"
     if study.table.groups and not group:
-        are_all = len(study.backtests) + len(study.ended) == len(study.models)
+        are_all = study.models.keys() <= {*study.backtests, *study.ended}
         subject = (
             "a group's own forecast"
             if are_all

@@ -8,7 +8,7 @@ from xl_intervals.study.totals import Figure, added_up
 from xl_intervals.wording.document import Content, ListColumn, Listing, Paragraph, Section, heading, note
 from xl_intervals.wording.numbers import brief, counted
 from xl_intervals.wording.report import plots
-from xl_intervals.wording.report.checks import topics_warned, verdict
+from xl_intervals.wording.report.checks import groups_warned, verdict
 from xl_intervals.wording.report.drivers import accuracy
 from xl_intervals.wording.report.forecast import contributions
 from xl_intervals.wording.report.formats import result_columns
@@ -91,7 +91,7 @@ def groups_sheet(answers: Answers) -> Section | None:
     results = np.vstack([*(figure.results for figure in figures), np.full((len(labels) - len(figures), 6), np.nan)])
     columns += result_columns(answers, results, figures[0].symbol if figures else study.symbol)
     sums = [at for at, figure in enumerate(figures) if len(figure.labels) < len(study.table.groups)]
-    said = {group.labels: f"Warning, see Checks: {topics}" for group, topics in topics_warned(answers).items()}
+    said = {group.labels: warning for group, warning in groups_warned(answers).items()}
     for figure in (figure for figure in figures if figure.is_incomplete):
         lacking = [own for own in study.failures if own[: len(figure.labels)] == figure.labels]
         said[figure.labels] = f"Without {names_of_groups(lacking)}"

@@ -36,10 +36,9 @@ def why_unanswered(answers: Answers, row: int) -> str:
 def groups_left_out(answers: Answers) -> dict[tuple[str, ...], str]:
     """The labels of each group that has no answer in the totals, with the reason."""
     study = answers.study
-    ended = study.ended | study.stopped
     return {labels: f"It has no answer. {failure}" for labels, failure in study.failures.items()} | {
         group.labels: f"Its data end at {time_text(study, time)}, so it has no forecast here."
-        for group, time in ended.items()
+        for group, time in study.ended.items()
     }
 
 
