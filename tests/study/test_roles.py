@@ -83,3 +83,9 @@ def test_scenarios_pick_the_candidates_and_no_chosen_model_refuses_them():
 )
 def test_a_columns_sign_comes_from_its_format_text_or_header(name, cell, number_format, symbol):
     assert symbol_of(FileColumn(name, 0, [cell], number_format)) == symbol
+
+
+def test_years_and_months_are_a_timeline_under_any_headers():
+    months = pd.date_range("2020-01-01", periods=30, freq="MS")
+    data = pd.DataFrame({"Año": months.year, "Mes": months.month_name(), "Ventas": np.arange(30.0) ** 1.5 % 17})
+    assert propose(load(data), "Ventas").timeline == ["Año", "Mes"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +16,7 @@ from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.predictors import TooManyLabels
 from xl_intervals.inputs.table import Table, read_table
+from xl_intervals.inputs.timeline.joined import two_columns
 from xl_intervals.study.meaning import is_amount, symbol_of
 
 Unusable = Literal[
@@ -100,6 +102,11 @@ def _outcome(extract: Extract) -> str:
 
 
 def _timeline(tables: dict[str, Table]) -> list[str]:
+    """A column of dates or periods, or one of years with any part of the year. Of several, the first."""
+    first_two = list(tables.values())[:2]
+    with suppress(IntervalError):  # whatever their headers, if any
+        if tables and len(x := _side_by_side(first_two)) and two_columns(tuple(t.predictors[0] for t in first_two), x):
+            return list(tables)[:2]
     years = [
         name
         for name, table in tables.items()
