@@ -181,3 +181,78 @@ def test_a_rebased_rate_is_forecast_as_from_the_rows_since(public_data):
     table = pd.read_csv(public_data / "untidy" / "rebased-rate.csv")
     band = xi.fit(table.y, table.t).forecast(periods=1)
     assert [*band.fit, *band.lower, *band.upper] == pytest.approx([15.49, 15.44, 15.55], abs=0.02)
+
+
+def widths_over_the_truth(dates, draw, ahead, deviation, seeds=6):
+    """The mean width of the last 95% ranges, over that of a normal with this standard deviation, and the share held."""
+    found = []
+    for seed in range(seeds):
+        y = draw(np.random.default_rng(seed))
+        band = xi.fit(y[:-ahead], dates[:-ahead], forecast=True).forecast(dates[-ahead:])
+        held = (band.lower <= y[-ahead:]) & (y[-ahead:] <= band.upper)
+        found.append((np.mean((band.upper - band.lower)[ahead // 2 :]) / (2 * 1.96 * deviation), held.mean()))
+    return np.mean(found, axis=0)
+
+
+@pytest.mark.parametrize(
+    ("step", "rows", "ahead", "cycle", "fading"), [("D", 1150, 56, 365.25, 0.6), ("h", 1056, 48, 24, 0.8)]
+)
+def test_a_smooth_series_is_not_taken_to_have_momentum(step, rows, ahead, cycle, fading):
+    """Like the demand for gas, it follows a weather that changes smoothly and always comes back."""
+    response = np.convolve(*[fading ** np.arange(60)] * 2)
+    usual = 100 + 30 * np.cos(2 * np.pi * np.arange(rows) / cycle)
+
+    def draw(random):
+        return usual + 5 * np.convolve(random.normal(size=rows + 118), response, "valid") / np.hypot.reduce(response)
+
+    width, held = widths_over_the_truth(pd.date_range("2021-01-04", periods=rows, freq=step), draw, ahead, 5)
+    assert width <= 1.7
+    assert held >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("step", "is_paid", "term"),
+    [
+        ("D", lambda dates: np.arange(len(dates)) % 14 == 4, "Season: fortnightly, as on 2021-07-09"),
+        ("W-MON", lambda dates: np.arange(len(dates)) % 2 == 1, "Season: fortnightly, as on 2024-06-24"),
+        ("W-MON", lambda dates: (dates + pd.Timedelta(days=7)).month != dates.month, "Season: week 5 of the month"),
+    ],
+)
+def test_a_fortnight_and_the_week_of_a_months_end_are_learnt(step, is_paid, term):
+    dates = pd.date_range("2021-01-04", periods=194, freq=step)
+    usual = 100 + 80 * is_paid(dates)
+    width, held = widths_over_the_truth(dates, lambda random: usual + 5 * random.normal(size=194), 14, 5)
+    assert width <= 1.7
+    assert held >= 0.9
+    y = usual + 5 * np.random.default_rng(0).normal(size=194)
+    assert effects(xi.fit(y[:180], dates[:180], forecast=True))[term] > 30
+
+
+@pytest.mark.parametrize(("step", "rows"), [("W", 60), ("D", 120)])
+def test_no_fortnight_or_month_is_made_up(step, rows):
+    dates, random = pd.date_range("2021-01-04", periods=rows, freq=step), np.random.default_rng(0)
+    fits = [xi.fit(100 + random.normal(size=rows), dates, forecast=True).method.forecaster.fit for _ in range(40)]
+    assert sum(not {"month", "fortnight"}.isdisjoint(fit.places()) for fit in fits) <= 2
+
+
+def test_weekends_may_have_a_season_of_their_own():
+    dates = pd.date_range("2020-01-06", "2023-07-16")
+    usual = 100 + 40 * (dates.day_of_week >= 5) * businesses.year_wave(dates, 190)
+    y = usual + 5 * np.random.default_rng(0).normal(size=len(dates))
+    assert xi.fit(y[:-120], dates[:-120]).forecast(dates[-7:]).fit == pytest.approx(usual[-7:], abs=6)
+
+
+def test_an_occupancy_that_is_often_full_is_not_forecast_above_that():
+    days = pd.date_range("2022-01-03", periods=428)
+    y = np.minimum(90 + days.day_of_week + 4 * np.random.default_rng(0).normal(size=428), 100).to_numpy()
+    model = xi.fit(y[:400], days[:400])
+    assert model.forecast(days[400:]).upper.max() == 100
+
+
+def test_a_total_allows_for_a_yearly_pattern_that_the_history_is_too_short_to_show():
+    weeks, random, held = pd.date_range("2022-01-02", periods=53, freq="W"), np.random.default_rng(0), []
+    for _ in range(100):
+        y = 100 + 4 * businesses.year_wave(weeks, random.uniform(0, 365)) + 4 * random.normal(size=53)
+        band = xi.fit(y[:40], weeks[:40], forecast=True).forecast(weeks[40:], total=True)
+        held.append(band.lower[0] <= y[40:].sum() <= band.upper[0])
+    assert np.mean(held) >= 0.93

@@ -5,18 +5,19 @@ the model gave them. A second regression learns how their size, above and below,
 latest errors. What is left gives the quantiles. Few independent errors leave all this close to the model's own.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats
+from xl_intervals.core.arrays import Floats, blocks
 from xl_intervals.core.methods.forecast import cycles, persistence
 from xl_intervals.core.methods.forecast.dates import SATURDAY, weekday_of
 from xl_intervals.core.methods.forecast.fit import HistoryFit
+from xl_intervals.core.methods.forecast.holidays import InDays
 from xl_intervals.core.special import stdtrit
 
 CHANCES = np.array([0.005, 0.025, 0.1, 0.5, 0.9, 0.975, 0.995])  # at which quantiles are learnt
-MIDDLE = 3
 IN_TAIL = np.array([1, 1, 0.5, 0, 0.5, 1, 1])  # how far out each of CHANCES is
 SIDE = np.sign(CHANCES - 0.5)
 
@@ -29,7 +30,7 @@ _SAMPLED = 16  # past periods at which the fit's own flattery is measured
 # six times as long, and the level. For each: its expected effect, the doubt about that, and the doubt about how far the
 # two sides differ in it.
 _STATE_EFFECTS, _STATE_DOUBTS, _STATE_SIDE_DOUBTS = np.array(
-    [(0, 0.8, 0.25), (0.1, 0.2, 0.15), (0.2, 0.2, 0.15), (0, 0.15, 0.15)]
+    [(0, 0.25, 0.25), (0.1, 0.2, 0.15), (0.2, 0.2, 0.15), (0, 0.15, 0.15)]
 ).T
 
 
@@ -42,7 +43,35 @@ class Learnt(NamedTuple):
         return np.sort(self.quantiles[:, None] * np.exp(self.along_calendar @ terms), axis=0)
 
 
-def calendar_terms(fit: HistoryFit, periods: Floats) -> Floats:
+class Quantiles(NamedTuple):
+    """In units of the model's spread."""
+
+    knots: Floats  # the values of Student's t that they stand for
+    each: Floats  # by scale, knot and scenario
+    of_total: Callable[[int, Floats], Floats]  # on a scale, for the sum in these shares
+
+
+class Calibration:
+    def __init__(self, fit: HistoryFit, df: float) -> None:
+        self._fit, self._knots, terms = fit, stdtrit(df, CHANCES), _calendar_terms(fit, fit.periods)
+        self._mean_terms, used = terms.mean(axis=1, keepdims=True), np.flatnonzero(fit.weights).tolist()
+        self._replays = {scale: ErrorReplay(fit, scale, terms - self._mean_terms, self._knots) for scale in used}
+
+    def at(self, horizons: Floats, spread: Floats) -> Quantiles:
+        """`spread` has a row for each scale."""
+        fit, each = self._fit, np.zeros((len(spread), len(CHANCES), len(horizons)))
+        terms = _calendar_terms(fit, horizons) - self._mean_terms
+        for scale, replay in self._replays.items():
+            each[scale] = replay.each(horizons, terms)
+        if isinstance(fit.holidays, InDays):
+            coefficients = fit.coefficients[:, fit.places()["holidays"]]
+            for rows in blocks(len(horizons), fit.holidays.block.size):
+                each[:, :, rows] += fit.holidays.doubt(horizons[rows], coefficients, CHANCES) / spread[:, None, rows]
+            each.sort(axis=1)
+        return Quantiles(self._knots, each, lambda scale, shares: self._replays[scale].total(horizons, shares, terms))
+
+
+def _calendar_terms(fit: HistoryFit, periods: Floats) -> Floats:
     """Along which the spread may vary. A larger term is expected to matter more."""
     rows: list[np.ndarray] = [np.empty((0, len(periods)))]
     lengths, days = fit.calendar.cycles, fit.calendar.days
@@ -61,7 +90,7 @@ def calendar_terms(fit: HistoryFit, periods: Floats) -> Floats:
 class ErrorReplay:
     """On one scale. Calendar terms are given less their means over the history."""
 
-    def __init__(self, fit: HistoryFit, scale: int, terms: Floats, df: float) -> None:
+    def __init__(self, fit: HistoryFit, scale: int, terms: Floats, knots: Floats) -> None:
         posterior, self._settings = fit.posterior, fit.settings
         unit = np.sqrt(posterior.variances[scale].sum())
         self._kinds, self._weights = posterior.kinds, posterior.weights[scale]
@@ -74,7 +103,7 @@ class ErrorReplay:
         latest = [np.log1p(_running_mean(sizes / sizes.mean() - 1, times * half_life)) for times in (1, 6)]
         level = _running_mean((values - values.mean()) / (values.std() + 1e-100), half_life)
         self._states = np.array([np.ones(len(sizes)), *latest, level])
-        self._expected = stdtrit(df, CHANCES) * AS_NORMAL * (1 - fit.settings.downside * SIDE)
+        self._expected = knots * AS_NORMAL * (1 - fit.settings.downside * SIDE)
         self._longest = min(_LONGEST, max(1, len(sizes) // 4))
         self._by_horizon: dict[int, Learnt] = {}
 
@@ -112,7 +141,7 @@ class ErrorReplay:
         in_tail = len(scores) / overlap * np.minimum(np.minimum(CHANCES, 1 - CHANCES), 0.05)
         trust = in_tail / (in_tail + settings.tail_rows)
         quantiles = settings.calibrated_doubt**IN_TAIL * (trust * seen + (1 - trust) * self._expected)
-        quantiles += (1 - IN_TAIL) * trust[MIDDLE] * median
+        quantiles += (1 - IN_TAIL) * trust[len(CHANCES) // 2] * median
         by_state, along_calendar = np.hsplit(shared + SIDE[:, None] * sided, [len(self._states)])
         return Learnt(quantiles * np.exp(by_state @ self._states[:, -1]), along_calendar, effects)
 

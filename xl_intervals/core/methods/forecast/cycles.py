@@ -8,13 +8,13 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.methods.forecast.calendar import Days, ForecastCalendar, comes_round
-from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, summed_by_week, weekday_of
+from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, by_week, weekday_of
 from xl_intervals.core.methods.forecast.persistence import remaining
 from xl_intervals.core.methods.forecast.reuse import reused
 
 MAX_HARMONICS, _YEARLY_HARMONICS = 30, 20
 NONE = 1e-8  # the variance of a pattern that is not there
-_DAYS_FOR_MONTHS = 90
+_DAYS_FOR_MONTHS, _ROWS_FOR_MONTHS = 90, 50  # with fewer, their terms would swamp the rough fit
 _LONGEST_WHOLE_YEAR = 13  # periods; a longer year is taken to be smooth
 
 
@@ -45,7 +45,8 @@ def supported(calendar: ForecastCalendar, periods: Floats) -> list[Pattern]:
         else:
             blocks.append(season(name, length, span))
     is_weekly = calendar.step == 7 and "year" in calendar.cycles
-    if days and (is_weekly or "week" in calendar.cycles) and span * calendar.step >= _DAYS_FOR_MONTHS:
+    is_enough = span * calendar.step >= _DAYS_FOR_MONTHS and len(periods) >= _ROWS_FOR_MONTHS
+    if days and is_enough and (is_weekly or "week" in calendar.cycles):
         place = 0 if is_weekly else 1
         blocks[place:place] = [month(days, is_weekly), fortnight(days, is_weekly)]
     return blocks
@@ -125,7 +126,7 @@ def month(days: Days, is_weekly: bool = False) -> Pattern:
         return np.vstack([waves(day / (day + left), 3), day == 1, day == 15, left == 0, first_working, last_working])
 
     def columns(periods: Floats) -> Floats:
-        return summed_by_week(of_days, days(periods), 7) if is_weekly else of_days(Dates(days(periods)))
+        return by_week(of_days, days(periods), 7) if is_weekly else of_days(Dates(days(periods)))
 
     return _rare("month", columns, np.append(_shares(6, np.ones(1)), np.ones(5)))
 

@@ -7,12 +7,11 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Mask, blocks
 from xl_intervals.core.methods.forecast import history, persistence, rivals
 from xl_intervals.core.methods.forecast.calendar import ForecastCalendar
-from xl_intervals.core.methods.forecast.calibration import AS_NORMAL
+from xl_intervals.core.methods.forecast.calibration import AS_NORMAL, Calibration
 from xl_intervals.core.methods.forecast.fit import WEEK, HistoryFit
 from xl_intervals.core.methods.forecast.outlook import Blended, Correlation, Outlook
 from xl_intervals.core.methods.forecast.scales import Scales
 from xl_intervals.core.methods.forecast.settings import SETTINGS, Settings
-from xl_intervals.core.methods.forecast.shape import Shaper
 from xl_intervals.core.methods.forecast.slow_sellers import SlowSales
 from xl_intervals.errors import NUM, IntervalError
 
@@ -82,7 +81,7 @@ class Forecaster:
             return self._outlook(periods, move, spread, correlation)
         stretch, is_open = rivals.stretch(fit, horizons, level, spread), self.opening.is_open(periods)
         if fit.is_long:
-            shape = self._shaper.at(horizons, spread)
+            shape = self._calibration.at(horizons, spread)
             return Blended(fit, move, spread, self.df, correlation, is_open, shape, stretch)
         one_step = np.sqrt(posterior.variances.sum(axis=1, keepdims=True))
         widened = spread * self._volatility * (spread / one_step) ** fit.settings.drift_doubt
@@ -133,8 +132,8 @@ class Forecaster:
         return np.asarray(np.sqrt(variance))
 
     @cached_property
-    def _shaper(self) -> Shaper:
-        return Shaper(self.fit, self.df)
+    def _calibration(self) -> Calibration:
+        return Calibration(self.fit, self.df)
 
     @cached_property
     def _volatility(self) -> Floats:

@@ -1,28 +1,15 @@
 """Holidays as columns of the regression: those of a named country, and those that the history shows to recur."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
-from xl_intervals.core.methods.forecast import cycles, recurring, surprises
+from xl_intervals.core.methods.forecast import cycles, surprises
 from xl_intervals.core.methods.forecast.calendar import Country, Days, ForecastCalendar
 from xl_intervals.core.methods.forecast.cycles import NONE, Pattern
-from xl_intervals.core.methods.forecast.dates import (
-    FRIDAY,
-    MONDAY,
-    RULES,
-    SATURDAY,
-    SUNDAY,
-    THURSDAY,
-    Dates,
-    fixed,
-    rule_name,
-    summed_by_week,
-    weekday_of,
-)
+from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, SUNDAY, Dates, by_week, weekday_of
+from xl_intervals.core.methods.forecast.recurring import RULES, fixed, learn, rule_name, rules_of
 from xl_intervals.core.methods.forecast.reuse import reused
 from xl_intervals.core.methods.forecast.settings import Settings
 
@@ -46,20 +33,11 @@ class Holidays(ABC):
     @abstractmethod
     def columns(self, periods: Floats) -> Floats: ...
 
-    def chance(self, periods: Floats) -> Floats:
-        """That each period is a single holiday."""
-        return np.zeros(len(periods))
-
     def typical(self, periods: Floats) -> dict[str, Floats]:
         """For each holiday among these periods, the block's mean terms in those that it most fills."""
         terms = self.columns(periods)
         marks = {name: terms[row] for name, row in self.names.items() if terms[row].any()}
         return {name: terms[:, mark >= 0.6 * mark.max()].mean(axis=1) for name, mark in marks.items()}
-
-    def either_way(self, periods: Floats) -> tuple[Floats, Floats]:
-        """The columns if no doubtful holiday happens, and if each does."""
-        columns = self.columns(periods)
-        return columns, columns
 
     def _official_days(self, dates: Dates) -> Mask:
         """A row for each of the country's holidays."""
@@ -93,13 +71,6 @@ def _stretches(dates: Dates) -> Floats:
     return np.array([*christmas, (after >= -6) & (after <= 0), (after >= 1) & (after <= 6)], float)
 
 
-class _Around(NamedTuple):
-    times: Floats  # of some periods
-    dates: Dates  # their days, and the days on either side
-    at: Ints  # where each period is among those
-    chances: Floats  # of each holiday on each of those
-
-
 class InDays(Holidays):
     """Each holiday has its own effect. Days off also share one, and so do the days around them."""
 
@@ -109,7 +80,6 @@ class InDays(Holidays):
         super().__init__(days, country, periods)
         times = days(periods)
         self._last = np.floor(times[-1])
-        self._latest: tuple[Floats, _Around] | None = None
         place = 24 * weekday_of(times) + _hour_of(times)
         seen = np.bincount(place, minlength=7 * 24).reshape(7, 24)
         week = np.bincount(place, values - values.mean(), 7 * 24).reshape(7, 24) / np.maximum(seen, 1)
@@ -117,7 +87,7 @@ class InDays(Holidays):
         to_sunday = (week[SUNDAY] - week) * (seen[SUNDAY] > 0) * (seen > 0)
         self._to_sunday = to_sunday / (np.sqrt(np.square(to_sunday).sum() / np.count_nonzero(seen)) + 1e-100)
         dates, scores = self._scores(times, values - week.ravel()[place], drivers, settings)
-        self._learnt = recurring.learn(dates, scores)
+        self._learnt = learn(dates, scores)
         off_sign = 1 if sum(each.sign * each.chance for each in self._learnt) > 0 else -1
         self._is_off = np.array([True] * len(self._official) + [each.sign == off_sign for each in self._learnt], bool)
         self._days_off = np.zeros(RULES)  # the chance that each rule is one
@@ -132,42 +102,41 @@ class InDays(Holidays):
         doubtful = {rule_name(each.rule) for each in self._learnt if each.chance < 0.5}
         self.names = {name: column for column, name in enumerate(names) if name not in doubtful}
         self.single = [name for name in self.names if name not in _STRETCHES]
-        shared = [2, 2, 0.1, 0.1, 0.3, 0.5]  # in the order of `columns`
+        shared = [2, 2, 0.1, 0.1, 0.3, 0.5]  # in the order of `_columns`
         shape = np.concatenate([np.ones(len(self._is_off)), np.full(len(_STRETCHES), 0.2), shared])
         table = np.array([0.05, 0.5, 3, 20, 200])[:, None] * shape
         self.block = Pattern("holidays", self.columns, table, np.zeros(len(table)), table[-2])
 
-    def columns(self, periods: Floats, settle: Callable[[Floats], Floats] = np.asarray) -> Floats:
-        times, dates, at, chances = self._around(periods)
-        weekday, chances = dates.weekday[at], settle(chances)
-        off = np.minimum(chances[:-1][self._is_off].sum(axis=0) + chances[-1], 1)
+    def columns(self, periods: Floats) -> Floats:
+        return self._columns(*self._around(periods))
+
+    def doubt(self, periods: Floats, coefficients: Floats, quantiles: Floats) -> Floats:
+        """How far each quantile moves, by scale, since a holiday may not recur. The fit has its effect times its
+        chance, but a quantile has all of it or none, unless the chance is close to the quantile's own."""
+        times, stretches, at, chances = self._around(periods)
+        columns = [self._columns(times, stretches, at, each) for each in (chances, np.floor(chances), np.ceil(chances))]
+        expected, without, within = (coefficients @ np.array(columns))[:, :, None]
+        chance = np.minimum(chances.sum(axis=0), 1)[at]
+        passed = np.where(within < without, quantiles[:, None], 1 - quantiles[:, None])
+        share = np.clip((chance - passed) / (2 * np.minimum(passed, 1 - passed)) + 0.5, 0, 1)
+        return np.where(chance > 0, without + share * (within - without) - expected, 0.0)
+
+    def _around(self, periods: Floats) -> tuple[Floats, Floats, Ints, Floats]:
+        """The periods' times, and their `_stretches`; where each is among their days and those on either side; and the
+        chance of each holiday on each of those days."""
+        times = self._days(periods)
+        near = np.unique(np.unique(np.floor(times))[:, None] + np.arange(-1, 2))
+        dates, at = Dates(near), np.searchsorted(near, np.floor(times))
+        return times, _stretches(dates)[:, at], at, self._chances(dates)
+
+    def _columns(self, times: Floats, stretches: Floats, at: Ints, chances: Floats) -> Floats:
+        weekday, off = weekday_of(times), np.minimum(chances[:-1][self._is_off].sum(axis=0) + chances[-1], 1)
         working = (weekday < SATURDAY) * (1 - off[at])
         eve, after = working * off[at + 1], working * off[at - 1]
         bridge = eve * (weekday == MONDAY) + after * (weekday == FRIDAY)
         as_sunday = off[at] * self._to_sunday[weekday, _hour_of(times)]
-        stretches = _stretches(dates)[:, at]
         shared = [off[at], as_sunday, eve, after, bridge, stretches[1] * working]
         return np.vstack([chances[:-1, at], stretches * np.where(weekday < SATURDAY, 1, 0.5), shared])
-
-    def chance(self, periods: Floats) -> Floats:
-        _, _, at, chances = self._around(periods)
-        return np.asarray(np.minimum(chances.sum(axis=0), 1)[at])
-
-    def either_way(self, periods: Floats) -> tuple[Floats, Floats]:
-        return self.columns(periods, np.floor), self.columns(periods, np.ceil)
-
-    def _around(self, periods: Floats) -> _Around:
-        """Kept for the periods last asked about, as each answer needs it several times."""
-        latest = self._latest
-        if latest is None or not np.array_equal(periods, latest[0]):
-            times = self._days(periods)
-            near = np.unique(np.unique(np.floor(times))[:, None] + np.arange(-1, 2))
-            dates = Dates(near)
-            self._latest = latest = (
-                periods,
-                _Around(times, dates, np.searchsorted(near, np.floor(times)), self._chances(dates)),
-            )
-        return latest[1]
 
     def _could_move(self, dates: Dates) -> Floats:
         """For each of _IN_LIEU, the chance that each day is so placed beside a holiday."""
@@ -179,7 +148,7 @@ class InDays(Holidays):
 
     def _chances(self, dates: Dates) -> Floats:
         """A row for each holiday, and one for days in lieu. In the history it is known whether they happened."""
-        rules, learnt = dates.rules(), np.zeros((len(self._learnt), len(dates.days)))
+        rules, learnt = rules_of(dates), np.zeros((len(self._learnt), len(dates.days)))
         for row, each in zip(learnt, self._learnt, strict=True):
             on = np.flatnonzero((rules == each.rule).any(axis=0))
             happened = (dates.days[on, None] != each.missed).all(axis=1)
@@ -220,14 +189,13 @@ class InWeeks(Holidays):
         self.block = Pattern("holidays", self.columns, table, np.zeros(len(table)), table[3])
 
     def columns(self, periods: Floats) -> Floats:
-        return summed_by_week(self._of_days, self._days(periods), self._length)
+        return by_week(self._of_days, self._days(periods), self._length)
 
     def _of_days(self, dates: Dates) -> Floats:
         official = self._official_days(dates)
-        thanksgiving = (dates.weekday == THURSDAY) & dates.between(1122, 1128)
         feasts = [dates.after_easter == -2, dates.after_easter == 1, dates.between(1225, 1225), dates.between(101, 101)]
         days_off = official.any(axis=0) & (dates.weekday < SATURDAY)
-        return np.vstack([_stretches(dates) / 7, feasts, thanksgiving, official, days_off])
+        return np.vstack([_stretches(dates) / 7, feasts, dates.is_thanksgiving, official, days_off])
 
 
 class InMonths(Holidays):

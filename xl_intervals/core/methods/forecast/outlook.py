@@ -14,9 +14,9 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Mask, blocks
 from xl_intervals.core.coverage import Coverage, joint_tail, t_beyond
 from xl_intervals.core.distribution import ABOVE, BELOW, Distribution
+from xl_intervals.core.methods.forecast.calibration import Quantiles
 from xl_intervals.core.methods.forecast.fit import HistoryFit
 from xl_intervals.core.methods.forecast.scales import LOG, RAW, ROOT
-from xl_intervals.core.methods.forecast.shape import Quantiles
 from xl_intervals.core.special import stdtr
 from xl_intervals.errors import NUM, IntervalError
 
@@ -65,7 +65,7 @@ class Blended(Outlook):
         self._knee = scales.knee(move[-1], spread[-1])
         self._used = np.flatnonzero(fit.weights).tolist()
         self._blend = fit.weights[self._used]
-        self._floor = 0.0 if fit.stops_at_zero else -np.inf
+        self._floor, self._ceiling = 0.0 if fit.stops_at_zero else -np.inf, np.inf if fit.is_exact else scales.ceiling
         self._summed: Blended | None = None
 
     def total(self) -> "Blended":
@@ -165,7 +165,7 @@ class Blended(Outlook):
             if self._stretch is not None:
                 values += stretched * np.where(t < 0, *self._stretch[:, scale, rows])
             each.append(self._scales.back(self._scales.kinds[scale], values, self._knee[rows]))
-        back = np.where(self._is_open[rows], each, 0.0)
+        back = np.where(self._is_open[rows], np.minimum(each, self._ceiling), 0.0)
         return back.sum(axis=-1, keepdims=True) if self._summed else back
 
     def _bent(self, t: Floats | float, scale: int, rows: slice) -> Floats | float:

@@ -17,7 +17,7 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats) ->
     settings = fit.settings
     if fit.is_long:
         # The level may go back to what has been usual or stay where the last value has it, and the trend may stop.
-        kept, later = comparable(fit), (horizons - 1) * fit.calendar.step
+        kept, later = _comparable(fit), (horizons - 1) * fit.calendar.step
         weights = 0.5 ** np.minimum(-fit.periods[kept] * fit.calendar.step / _USUAL_DAYS, 100)
         usual = fit.residuals[:, kept] @ weights[:, None] / weights.sum()
         gaps = np.array([usual - level, fit.spikes[:, -1:] - level, -fit.coefficients[:, -1:] * horizons])
@@ -35,7 +35,7 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats) ->
     return np.array([np.minimum(below, undone), np.maximum(above, undone)])
 
 
-def comparable(fit: HistoryFit) -> Mask:
+def _comparable(fit: HistoryFit) -> Mask:
     """The periods since the last change of level that will last."""
     lasts = fit.is_rebased | (fit.periods <= -_time_to_settle(fit))
     return np.asarray(fit.periods >= fit.periods[(fit.shifts != 0) & lasts].max(initial=-np.inf))
@@ -46,7 +46,7 @@ def _undone(fit: HistoryFit, horizons: Floats, level: Floats) -> Floats | float:
     settle = _time_to_settle(fit)
     rows = np.flatnonzero((fit.shifts[1:] != 0) | (np.diff(fit.periods) > _LONG_GAP))  # the last before each upset
     if len(rows):
-        rows = rows[(fit.periods[rows + 1] > -settle) & comparable(fit)[rows]]
+        rows = rows[(fit.periods[rows + 1] > -settle) & _comparable(fit)[rows]]
     if not len(rows):
         return 0.0
     before = fit.residuals[:, max(0, rows[0] - 2) : rows[0] + 1].mean(axis=1, keepdims=True)

@@ -35,6 +35,7 @@ class Scales:
         else:
             self.kinds = [ROOT] if has_quiet_times else [RAW, ROOT, LOG]
             self._shift = _ZERO_SHIFT * float(plain.mean()) if zeros else 0.0
+        self.ceiling = 1.0 if not log_y and _is_often_full(plain) else np.inf
         self.values = plain[None] if log_y else self._forward(plain)
 
     @property
@@ -83,3 +84,9 @@ class Scales:
         if kind == ROOT:
             return np.maximum(values, 0.0) ** 2 / 4 - self._shift
         return np.exp(np.minimum(values, knee)) * (1 + np.maximum(values - knee, 0.0)) - self._shift
+
+
+def _is_often_full(shares: Floats) -> bool:
+    """Whether a y of many values keeps coming back to exactly its peak, as occupancy does to 100%."""
+    times = np.count_nonzero((shares[1:] == 1) & (shares[:-1] < 1))
+    return bool(times >= max(5, len(shares) / 50) and len(np.unique(shares)) > 12 and np.median(shares) > 0.6)

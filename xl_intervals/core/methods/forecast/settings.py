@@ -27,7 +27,7 @@ class Settings(NamedTuple):
     calibrated_from: int = 50  # rows
     calendar_spread: float = 0.17  # how far the log of the spread is expected to vary along the calendar
     tail_rows: float = 2.0  # errors in a tail at which it follows the history and Student's t equally
-    calibrated_doubt: float = 1.06  # the errors of the past were made by a model that was chosen on them
+    calibrated_doubt: float = 1.05  # the errors of the past were made by a model that was chosen on them
     downside: float = 0.15  # how much longer the lower tail is expected to be, and how much shorter the upper
     pull: float = 0.65  # the share of the way back to the usual level that a bound allows for
     stay: float = 0.3  # and of the way to the last value
