@@ -31,10 +31,9 @@ OF_THE_RANGES: dict[str, tuple[Any, ...]] = {
     "tail_rows": (1e9, CALENDARS),
     "calibrated_doubt": (1.0, CALENDARS),
     "downside": (0.0, CALENDARS),
-    "unseen_year": (0.0, CALENDARS),
+    "unseen": (0.0, CALENDARS),
     "pull": (0.0, CALENDARS),
     "stay": (0.0, CALENDARS),
-    "unseen_drift": (0.0, CALENDARS),
 }
 OF_THE_FIT: dict[str, tuple[Any, ...]] = {
     "trust": (1.0, CALENDARS, MONTHS),

@@ -250,9 +250,9 @@ def test_an_occupancy_that_is_often_full_is_not_forecast_above_that():
 
 
 def test_a_total_allows_for_a_yearly_pattern_that_the_history_is_too_short_to_show():
-    weeks, random, held = pd.date_range("2022-01-02", periods=53, freq="W"), np.random.default_rng(0), []
+    weeks, random, held = pd.date_range("2022-01-02", periods=43, freq="W"), np.random.default_rng(0), []
     for _ in range(100):
-        y = 100 + 4 * businesses.year_wave(weeks, random.uniform(0, 365)) + 4 * random.normal(size=53)
-        band = xi.fit(y[:40], weeks[:40], forecast=True).forecast(weeks[40:], total=True)
-        held.append(band.lower[0] <= y[40:].sum() <= band.upper[0])
+        y = 100 + 10 * businesses.year_wave(weeks, random.uniform(0, 365)) + 4 * random.normal(size=43)
+        band = xi.fit(y[:30], weeks[:30], forecast=True).forecast(weeks[30:], total=True)
+        held.append(band.lower[0] <= y[30:].sum() <= band.upper[0])
     assert np.mean(held) >= 0.93

@@ -123,13 +123,13 @@ class Forecaster:
     def _unseen(self, horizons: Floats) -> Floats:
         """The spread, over the model's, of what the history is too short to show: a yearly pattern, or a change as slow
         as the history is long. Either moves all periods in step."""
-        fit, settings, step = self.fit, self.fit.settings, self.fit.calendar.step
+        fit, step = self.fit, self.fit.calendar.step
         if step > WEEK or fit.scales.is_intermittent:
             return np.zeros(len(horizons))
-        variance = settings.unseen_drift * horizons / (horizons - fit.periods[0])
+        shares = horizons / (horizons - fit.periods[0]) if fit.is_long else np.zeros(len(horizons))
         if all(fit.calendar.cycles.get(name, 0) * step < _NEARLY_A_YEAR for name in fit.places()):
-            variance += settings.unseen_year * horizons / (horizons + _MONTH / step)
-        return np.asarray(np.sqrt(variance))
+            shares += horizons / (horizons + _MONTH / step)
+        return np.asarray(np.sqrt(fit.settings.unseen * shares))
 
     @cached_property
     def _calibration(self) -> Calibration:

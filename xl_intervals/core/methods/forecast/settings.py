@@ -20,8 +20,7 @@ class Settings(NamedTuple):
     bias_share: float = 1.4  # and from their mean: errors that keep to one side show that the model is falling behind
     half_life: float = 10.0  # of "latest", in periods
     stall: float = 0.26  # the share of the forecast growth that a bound does without
-    unseen_year: float = 1.8  # the variance added far ahead, over the model's, if no yearly pattern could be learnt
-    unseen_drift: float = 1.5  # and that added where the horizon dwarfs the history; both only on weeks and shorter
+    unseen: float = 1.5  # the variance, over the model's, of each thing that weeks or days are too few to show
 
     # Ranges learnt from the history's own errors, on weeks and shorter periods.
     calibrated_from: int = 50  # rows
