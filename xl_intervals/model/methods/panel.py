@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
-from xl_intervals.core.checks.forecasts import values_at
+from xl_intervals.core.checks.forecasts import FEWEST_TRIED, values_at
 from xl_intervals.core.methods.forecast.fit import HistoryFit
 from xl_intervals.core.methods.rollup import ERRORS_SUMMED
 from xl_intervals.inputs.predictors import ALL_GROUPS
@@ -22,7 +22,7 @@ _ROUNDING = 1e-3  # the share by which a published total may differ from the sum
 # So that a first check takes under a second, the work of fitting is counted, in rows.
 _WORK_OF_SHORT_FIT, _WORK_OF_LONG_FIT = 120, 500  # apart from its rows
 _WORK_IN_ALL, _LEAST_FOR_BACKTESTS = 55_000, 12_000
-_FEWEST_ORIGINS, _FEWEST_BACKTESTED = 5, 2
+_FEWEST_BACKTESTED = 2  # groups, however long
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,9 @@ class Panel:
 
         work = sum(series.work for series in self.series.values())
         self._work_left = max(_WORK_IN_ALL - work, _LEAST_FOR_BACKTESTS)
-        self.origins = min(max(self._work_left // work, _FEWEST_ORIGINS), self.leading.origins)  # of any backtest
+        # Of any backtest. One to spare, unless even two groups and their sum are too much work.
+        fewest = FEWEST_TRIED + int(3 * (FEWEST_TRIED + 1) * self.series[self._leader].work <= self._work_left)
+        self.origins = min(max(self._work_left // work, fewest), self.leading.origins)
 
     def largest_first(self, groups: Iterable[Group]) -> list[Group]:
         return sorted(groups, key=lambda group: (-self.series[group].size, group.codes))
