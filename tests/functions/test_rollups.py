@@ -272,6 +272,11 @@ def test_a_sums_backtest_is_what_the_earlier_rows_alone_would_have_given():
         assert actual == pytest.approx(shops.Sales[shops.Month.isin(months)].sum())
 
 
+def test_a_shop_with_a_driver_may_open_just_before_an_origin_of_the_backtest():
+    data = without(DATA.assign(Price=np.cos(np.arange(len(DATA)))), "S003", PAST[:26])
+    assert said(data, at(NEXT[:2], Price=0.5), "range for the sum of 4 groups held")
+
+
 def test_every_group_of_many_has_statistics_and_the_largest_those_of_the_check():
     model = fitted(long_table(walks(80)))
     tried = [own.tried for own in model.stats().values()]

@@ -164,9 +164,10 @@ class GroupedForecast(GroupedMethod):
             forecasts = {}
             for group in groups:
                 series = panel.series[group]
-                if series.forecast and (rows := np.count_nonzero(series.periods <= panel.clock.periods[known - 1])):
-                    with suppress(IntervalError):
-                        forecasts[group] = series.forecast.until(int(rows))
+                rows = int(series.periods.searchsorted(panel.clock.periods[known - 1], "right"))
+                if series.forecast and rows > 1:
+                    with suppress(IntervalError):  # still too short
+                        forecasts[group] = series.forecast.until(rows)
             if len(forecasts) > 1:
                 earlier = copy(self)
                 earlier.groups, earlier._as_one = self.groups.only(forecasts), lru_cache(1)(earlier._fit_as_one)
