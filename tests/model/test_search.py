@@ -42,7 +42,7 @@ def test_the_figures_are_those_of_refits_without_each_row():
     rows = xi.fit(y, x, weights=weights).models(0.8)
     assert len(rows) > 3
     for row in rows:
-        if "curve" not in row.options:  # whose knots would move with each refit
+        if "curve" not in row.options and "adaptive" not in row.options:  # knots move, and so many rows go in folds
             fits = (xi.fit(y, x, weights=weights * (np.arange(40) != at), options=row.options) for at in range(40))
             bands = [fit.pi(x[at : at + 1], 0.8, new_weights=weights[at]) for at, fit in enumerate(fits)]
             fit, lower, upper = np.hstack([(band.fit, band.lower, band.upper) for band in bands])
@@ -136,7 +136,7 @@ def test_a_large_table_lists_only_the_best_of_each_search_and_judges_on_all_rows
     y = np.exp(np.log(x.A) + e / 5)
     rows = xi.fit(y, x).models()
     ranges = xi.fit(y, x, options=rows[0].options).unusual()
-    assert (len(rows), rows[0].options[:12]) == (3, "log y; log=A")
+    assert (len(rows), rows[0].options[:12]) == (4, "log y; log=A")
     assert rows[0].width == pytest.approx(np.mean(ranges.upper - ranges.lower))
 
 
@@ -168,6 +168,27 @@ def test_groups_share_one_options_text_and_all_judge_it(dated):
     if not dated:
         ranges = xi.fit(y, x, options=leader.options).unusual()
         assert leader.width == pytest.approx(np.mean(ranges.upper - ranges.lower))
+
+
+@pytest.mark.parametrize(("options", "judging"), [("by=G", 50), ("by=G; adaptive", 4)])
+def test_of_many_groups_some_judge_and_the_verdict_says_so(options, judging):
+    x, e = drivers(1500)
+    x["G"] = [f"Store {row % 60}" for row in range(1500)]
+    y = np.exp(x.A / 3 + e / 5)
+    rows = xi.fit(y, x, options=options).models()
+    assert rows[0].options.startswith("log y") or "adaptive" in options
+    for row in rows:
+        assert row.verdict.endswith(f"Judged on {judging} of the 60 groups.")
+        assert row.terms == len(xi.fit(y, x, options=row.options).coef().terms)
+
+
+def test_a_model_that_an_unjudged_group_cannot_take_is_not_listed():
+    x, e = drivers(1800)
+    x["G"] = [f"Store {row % 60:02}" for row in range(1800)]
+    x.loc[x.G == "Store 05", "B"] = np.arange(30) % 2 + 1.0  # too few values for a curve
+    y = x.A - (x.B - 5) ** 2 + e
+    for row in xi.fit(y, x, by="G").models():
+        assert not np.isnan(xi.fit(y, x, options=row.options).pi(x).fit).any()
 
 
 def test_groups_of_wins_with_no_row_to_spare_are_refused():

@@ -10,6 +10,7 @@ from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.checks.errors import LEAST_DF
 from xl_intervals.core.coverage import Coverage
 from xl_intervals.core.distribution import no_answer
+from xl_intervals.core.methods.adaptive.answers import fits_to_judge
 from xl_intervals.core.search.judging import Trial, caution_for, later_rows, trial_of, trial_of_chances
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.options import Options
@@ -23,9 +24,12 @@ from xl_intervals.model.proposals import MAX_DRIVERS, Proposal, proposals
 MOST_MODELS = 8
 # In standard errors of the gain. The best of a search has been tested at each step; the others only here.
 _CLEAR_GAIN = 1.0
+# `adaptive` needs less over a search's best, whose score the search flatters; and less again where that has a fault.
+_GAIN_OVER_SOUND, _GAIN_OVER_FAULTY = 0.25, -2.0
+_PROPOSING_GROUPS, _JUDGING_GROUPS = 2, 50
+_ADAPTIVE_GROUPS, _ADAPTIVE_FITS = 8, 100  # that judge a model under `adaptive`, which refits each group many times
+_LARGE_ROWS, _LARGE_VALUES = 5000, 100_000
 _MIDDLE = Coverage(0.5)
-_PROPOSING_GROUPS = 2
-_LARGE_ROWS, _LARGE_VALUES, _MANY_GROUPS = 5000, 100_000, 100
 # The warnings that `adaptive` allows for.
 _SCATTER_FAULTS = {
     *("curve", "interaction", "backtest"),
@@ -49,6 +53,7 @@ class Candidate:
     warnings: list[Finding]
     is_given: bool
     in_time_order: bool
+    groups_judged: tuple[int, int]  # and out of how many
 
 
 def best_models(method: Method, level: float, drop: bool = True) -> list[Candidate]:
@@ -59,20 +64,21 @@ def best_models(method: Method, level: float, drop: bool = True) -> list[Candida
             'Choose fewer columns, or leave some out with "drop=NAME".',
             NUM,
         )
-    paths, runs = _in_groups(method, drop) if isinstance(method, GroupedMethod) else _in_table(method, drop)
-    given = _Finalist(paths[0][0], method, runs, level)
+    sample = _some_groups(method)
+    paths, runs = _in_groups(sample, drop) if isinstance(sample, GroupedMethod) else _in_table(method, drop)
+    given = _Finalist(paths[0][0], method, sample, runs, level)
     if runs and not given.trial.is_judged.any():
-        given = _Finalist(paths[0][0], method, [], level)
+        given = _Finalist(paths[0][0], method, sample, [], level)
     judged = given.trial.is_judged
     if not judged.any():
         raise IntervalError("No row can be predicted from the others, so no model can be judged. Add rows.", NUM)
     finalists = [given, *filter(None, map(given.rival, _shortlist(paths, method)))]
     leaders = [_leader(finalists, [path[-1] for path in paths])]
     adapted = Proposal(replace(method.options, adaptive=True), Options(adaptive=True), given.proposal.kept)
-    if _needs_adaptive(leaders[0], given) and (adaptive := given.rival(adapted)):
+    if _suits_adaptive(method) and (adaptive := given.rival(adapted)):
         finalists.append(adaptive)
-        # The leader has a fault that is beyond luck, and the search flatters its score. So a draw unseats it.
-        if adaptive.trial.gain_over(given.trial) > _CLEAR_GAIN > leaders[0].trial.gain_over(adaptive.trial):
+        needed = _GAIN_OVER_FAULTY if _has_scatter_fault(leaders[0], given) else _GAIN_OVER_SOUND
+        if adaptive.trial.gain_over(given.trial) > _CLEAR_GAIN and adaptive.trial.gain_over(leaders[0].trial) > needed:
             leaders.insert(0, adaptive)
     others = sorted((each for each in finalists if each not in leaders), key=lambda each: each.score(judged))
     if len(finalists) > MOST_MODELS:
@@ -85,6 +91,7 @@ def best_models(method: Method, level: float, drop: bool = True) -> list[Candida
             each.warnings,
             each is given,
             bool(each.runs),
+            (len(_fits_of(sample)), len(_fits_of(method))),
         )
         for each in leaders + others
     ]
@@ -98,7 +105,7 @@ def with_best_terms(method: Method) -> Method:
     try:
         straight = fit_method(table, replace(method.options, adaptive=False))
         paths, _ = _in_table(straight, drop=False, other_methods=False)
-        given = _Finalist(paths[0][0], straight, [], 0.95)
+        given = _Finalist(paths[0][0], straight, straight, [], 0.95)
         ends = [path[-1] for path in paths]
         leader = _leader([given, *filter(None, map(given.rival, ends))], ends)
     except IntervalError:  # too few rows to compare any
@@ -125,8 +132,25 @@ def _in_table(method: Method, drop: bool, other_methods: bool = True) -> tuple[P
     return paths, later_rows(times, regression.rank + LEAST_DF, _runs_for(method))
 
 
+def _some_groups(method: Method) -> Method:
+    """Of too many groups to judge in time, some from the smallest to the largest. Else the method itself."""
+    if not isinstance(method, GroupedMethod):
+        return method
+    rows, most = sorted((group.rows for group in method.fitted), key=len), _JUDGING_GROUPS
+    if method.options.adaptive:
+        most = min(_ADAPTIVE_FITS // fits_to_judge(len(rows[len(rows) // 2])), _ADAPTIVE_GROUPS)
+    if len(rows) <= most:
+        return method
+    chosen = np.concatenate([rows[place] for place in np.linspace(0, len(rows) - 1, most, dtype=np.intp)])
+    return fit_method(method.table.take(np.sort(chosen)), method.options)
+
+
+def _fits_of(method: Method) -> list[Method]:
+    return list(method.fitted.values()) if isinstance(method, GroupedMethod) else [method]
+
+
 def _in_groups(method: GroupedMethod, drop: bool) -> tuple[Paths, Runs]:
-    """All groups share one options text. The largest propose it, and all of them judge it."""
+    """All groups share one options text. The largest propose it."""
     table, paths = method.table, []
     groups = sorted(method.fitted.items(), key=lambda each: -len(each[0].rows))[:_PROPOSING_GROUPS]
     largest, fitted = groups[0]
@@ -145,8 +169,8 @@ def _in_groups(method: GroupedMethod, drop: bool) -> tuple[Paths, Runs]:
 
 def _is_large(method: Method) -> bool:
     """Whether eight models would take too long to fit, to judge and to check."""
-    table, groups = method.table, len(method.fitted) if isinstance(method, GroupedMethod) else 1
-    return len(table.y) > _LARGE_ROWS or table.x.size > _LARGE_VALUES or groups > _MANY_GROUPS
+    table = method.table
+    return len(table.y) > _LARGE_ROWS or table.x.size > _LARGE_VALUES or len(_fits_of(method)) > _JUDGING_GROUPS
 
 
 def _runs_for(method: Method) -> int:
@@ -180,11 +204,13 @@ def _leader(finalists: list["_Finalist"], ends: list[Proposal]) -> "_Finalist":
     return min([leader, *simpler], key=lambda each: each.score(given.trial.is_judged))
 
 
-def _needs_adaptive(leader: "_Finalist", given: "_Finalist") -> bool:
+def _suits_adaptive(method: Method) -> bool:
     """Never on a timeline, whose options must also suit REG_FORECAST."""
-    table = given.method.table
-    if given.method.options.method != "textbook" or table.groups or is_yes_no(table) or time_axis(table):
-        return False
+    table = method.table
+    return method.options.method == "textbook" and not (table.groups or is_yes_no(table) or time_axis(table))
+
+
+def _has_scatter_fault(leader: "_Finalist", given: "_Finalist") -> bool:
     # A driver that sets only the spread is dropped, and the leader's checks cannot see it then.
     dropped = set(given.proposal.kept).difference(leader.proposal.kept)
     unseen = [finding for finding in given.warnings if finding.evidence.get("column") in dropped]
@@ -192,17 +218,20 @@ def _needs_adaptive(leader: "_Finalist", given: "_Finalist") -> bool:
 
 
 class _Finalist:
-    def __init__(self, proposal: Proposal, method: Method, runs: Runs, level: float) -> None:
-        self.proposal, self.method, self.runs, self._level = proposal, method, runs, level
-        fits = method.fitted.values() if isinstance(method, GroupedMethod) else [method]
-        self.terms = sum(fit.linearised().regression.rank for fit in fits)
+    """A model fitted to the `whole` table. `method` is the same on the groups that judge it."""
+
+    def __init__(self, proposal: Proposal, whole: Method, method: Method, runs: Runs, level: float) -> None:
+        self.proposal, self._whole, self.method, self.runs, self._level = proposal, whole, method, runs, level
+        self.terms = sum(fit.linearised().regression.rank for fit in _fits_of(whole))
         self.complexity = self.terms + len(proposal.added.log) + proposal.added.log_y + proposal.added.count
 
     def rival(self, proposal: Proposal) -> "_Finalist | None":
-        """On the same table. None if it cannot answer every row that this one does."""
+        """On the same table. None if it cannot answer every group and every row that this one does."""
         with suppress(IntervalError):
-            rival = _Finalist(proposal, proposal.fit(self.method.table), self.runs, self._level)
-            if rival.trial.is_judged[self.trial.is_judged].all():
+            whole = proposal.fit(self._whole.table)
+            method = whole if self.method is self._whole else proposal.fit(self.method.table)
+            rival = _Finalist(proposal, whole, method, self.runs, self._level)
+            if len(_fits_of(whole)) >= len(_fits_of(self._whole)) and rival.trial.is_judged[self.trial.is_judged].all():
                 return rival
         return None
 

@@ -33,6 +33,9 @@ def ranked(candidates: list[Candidate]) -> list[RankedModel]:
     for each in candidates:
         topics = tuple(dict.fromkeys(FINDINGS[finding.code].topic for finding in each.warnings))
         checks = f"Its checks warn of: {', '.join(topics).lower()}." if topics else "Its checks give no warning."
+        judged, groups = each.groups_judged
+        if judged < groups:
+            checks += f" Judged on {judged} of the {groups:,} groups."
         standing = _of_leader(each, given) if each is candidates[0] else _of_other(each, candidates[0])
         figures = each.terms, each.typical_error, each.held, each.width
         rows.append(

@@ -65,6 +65,25 @@ def test_a_bend_in_a_minor_driver_is_followed():
     assert model.pi([[0, 0], [0, 1.7]]).fit == pytest.approx([0, 1.7**2], abs=0.2)
 
 
+def test_a_y_that_levels_off_gets_a_range_that_does_too():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-3, 3, (300, 2))
+    y = 100 / (1 + np.exp(-x.sum(axis=1) / 2 - rng.normal(0, 0.4, 300)))
+    band = xi.fit(y, x, adaptive=True).pi([[2, 2], [0, 0]])
+    assert band.upper == pytest.approx(100 / (1 + np.exp(-np.array([2, 0]) - 1.96 * 0.4)), rel=0.04)
+
+
+def test_many_idle_drivers_on_few_rows_cost_little_and_the_range_holds():
+    rng, widths, held = np.random.default_rng(0), [], []
+    for _ in range(20):
+        x, y = rng.normal(size=(240, 20)), rng.normal(size=240)
+        textbook, band = (xi.fit(y[:40], x[:40], adaptive=each).pi(x[40:]) for each in (False, True))
+        widths.append(np.mean(band.upper - band.lower) / np.mean(textbook.upper - textbook.lower))
+        held.append((band.lower <= y[40:]) & (y[40:] <= band.upper))
+    assert np.mean(widths) < 1.1
+    assert np.mean(held) > 0.94
+
+
 def test_one_typo_does_not_blow_up_the_range():
     rng = np.random.default_rng(3)
     x = rng.uniform(0, 10, 200)

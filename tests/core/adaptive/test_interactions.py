@@ -56,6 +56,14 @@ def test_row_order_does_not_change_what_is_found(rows):
     assert shuffled.unusual().lower == pytest.approx(model.unusual().lower[order], rel=1e-8)
 
 
+@pytest.mark.parametrize("rows", [40, 300, 1500])
+def test_neither_does_the_order_of_the_columns_nor_the_baseline(rows):
+    y, x = shops(rows)
+    turned = x.iloc[:, ::-1]
+    found = xi.fit(y, turned, options="adaptive; baseline=Region:West").pi(turned)
+    assert found.upper == pytest.approx(xi.fit(y, x, adaptive=True).pi(x).upper, rel=1e-6)
+
+
 def test_on_many_rows_an_unusual_one_is_judged_nearly_as_by_a_fit_without_it():
     rng = np.random.default_rng(4)
     x = np.column_stack([rng.uniform(1, 10, 1500), rng.integers(0, 30, 1500)])

@@ -20,7 +20,7 @@ from xl_intervals.core.scale import PLAIN, Scale
 from xl_intervals.core.tabulated import Quantiles, Tabulated
 
 LEAST_DF = 5  # fewer spare rows than this show no shape, and get the textbook's answers
-_MOST_REFITS, _FOLDS, _MOST_FOLDED = 40, 10, 1000
+_MOST_REFITS, _FOLDS, _MOST_FOLDED = 30, 10, 400
 
 
 class Adaptive:
@@ -128,12 +128,19 @@ class _NewValues(Tabulated):
         return self._finite(self._means())
 
 
+def fits_to_judge(rows: int) -> int:
+    """How many fits it takes to predict each of so many rows from the others."""
+    if rows > _MOST_FOLDED:
+        return 1
+    return rows if rows <= _MOST_REFITS else _FOLDS
+
+
 def _stacked(band: Band) -> Floats:
     return np.array([band.fit, band.lower, band.upper])
 
 
 def _folds(count: int) -> Ints:
     """Deals the rows in turn, starting each round elsewhere so that no fold keeps step with a cycle in the data."""
-    size = count if count <= _MOST_REFITS else _FOLDS
+    size = fits_to_judge(count)
     rounds, places = np.divmod(np.arange(count), size)
     return (places + (rounds * 0.6180339887498949 % 1 * size).astype(np.intp)) % size

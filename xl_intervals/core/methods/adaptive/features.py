@@ -57,11 +57,15 @@ class Smooths:
         scores, beyond = self.axes.at(along_axes)
 
         self._switch_means = self.switches.at(regression.x).mean(axis=1, keepdims=True)
-        self._spread_means: Floats | float = 0.0
+        curves = (1 + _MAIN_WAVES) * self._has_main
+        self._straight_parts, self._spread_means = np.zeros((curves, regression.rank)), np.zeros(1)
         self.data = self._at(regression.x, fit, scores, beyond)
+        own, curved = self.data.middle[: regression.rank], self.data.middle[regression.rank + 1 :][:curves]
+        # The textbook fit has seen y. Left in these curves, it would bring in all its terms for the price of one.
+        self._straight_parts = (curved * weights) @ own.T / count
+        curved -= self._straight_parts @ own
         self._spread_means = self.data.spread.mean(axis=1, keepdims=True)
         self.data.spread[:] -= self._spread_means
-        own = self.data.middle[: regression.rank]
         self.is_alone = weights * np.einsum("ij,ij->j", own, own) > count * (1 - 1e-8)  # fitted exactly, whatever y
         self._set_priors(np.hypot(1.0, self.share_refitted * signal))
 
@@ -79,7 +83,9 @@ class Smooths:
         half_waves, switches = self.axes.half_waves(scores), self.switches.at(x) - self._switch_means
         main = _harmonics(half_waves[: self._has_main], _MAIN_WAVES)
         sides = _harmonics(half_waves[self._has_main :], _SIDE_WAVES)
-        middle = np.concatenate([own, np.ones((1, len(x))), bends, *main, *sides, switches])
+        curves = np.concatenate([bends[: self._has_main], *main])
+        curves -= self._straight_parts @ own
+        middle = np.concatenate([own, np.ones((1, len(x))), curves, bends[self._has_main :], *sides, switches])
         spread = np.concatenate([tilts, *main[1:4], sides[1], switches])
         spread -= self._spread_means
         return Features(np.where(np.isnan(own[0]), np.nan, fit), middle, spread, scores, np.abs(beyond).sum(axis=0))
@@ -94,8 +100,8 @@ class Smooths:
             # A small constant frees a model through the origin from it where the data insist.
             ([_CONSTANT], _FREE if self._design.intercept else sizes.bend),
             (main, sizes.bend),
-            (sides, side_bend),
             *((main, sizes.bend * sizes.wave / wave**1.5) for wave in range(1, _MAIN_WAVES + 1)),
+            (sides, side_bend),
             *((sides, side_bend * sizes.wave / wave**1.5) for wave in range(1, _SIDE_WAVES + 1)),
             (switches, side_bend),
         ]
