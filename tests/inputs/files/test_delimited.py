@@ -124,3 +124,8 @@ def test_the_row_limit_is_a_full_sheet(read):
     assert len(read(full).columns["Sales"].cells) == 1_048_575
     with pytest.raises(IntervalError, match="limit of 1,048,576 rows"):
         read(full + "1,2\n")
+
+
+@pytest.mark.parametrize(("text", "last"), [("Shop\tSales, net\nA\t1,234,567\n", "1,234,567"), ("1,5;2,5\n", "2,5")])
+def test_commas_in_numbers_part_no_fields(read, text, last):
+    assert list(cells(read(text + text.splitlines()[-1], ())).values())[1] == [last, last]

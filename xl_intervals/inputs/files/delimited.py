@@ -37,13 +37,14 @@ def read_delimited(content: bytes, source: str, wanted: Wanted) -> Extract:
         )
     if text.startswith("```"):  # copied from a chat with its fence
         text = text.rstrip().removesuffix("```")
+    text = text.replace("\0", "").removeprefix("\ufeff")
     stream = _stream(text)
-    del text
     separator, head, header = _layout(stream, wanted.names)
     is_one_field = len(header.names) < 2 or (header.missing and header.merit[2] < 2)
-    if is_one_field and (aligned := with_tabs(_from_start(stream).read())):
+    if is_one_field and (aligned := with_tabs(text)):
         stream = _stream(aligned)
         separator, head, header = _layout(stream, wanted.names, "\t")
+    del text
     sheet, extract = Cells(source, head, lambda: _records(stream, separator)), None
     with contextlib.suppress(csv.Error):  # among rows that run across
         extract = find_table(sheet, header, wanted, _aligned_rows(stream, separator, header, head, source))
@@ -54,17 +55,13 @@ def read_delimited(content: bytes, source: str, wanted: Wanted) -> Extract:
 
 
 def _stream(text: str) -> io.TextIOWrapper:
-    lines = io.BytesIO(text.replace("\0", "").encode("utf-8", "replace"))  # a quarter of a StringIO's memory
-    return io.TextIOWrapper(lines, encoding="utf-8-sig", newline="")
-
-
-def _from_start(stream: io.TextIOWrapper) -> io.TextIOWrapper:
-    stream.seek(0)
-    return stream
+    """It takes a quarter of a StringIO's memory."""
+    return io.TextIOWrapper(io.BytesIO(text.encode("utf-8", "replace")), encoding="utf-8", newline="")
 
 
 def _records(stream: io.TextIOWrapper, separator: str, strict: bool = False) -> Any:
-    return csv.reader(_from_start(stream), delimiter=separator, skipinitialspace=True, strict=strict)
+    stream.seek(0)
+    return csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _layout(
@@ -81,11 +78,11 @@ def _layout(
         header = locate_header(head, wanted)
         if wanted and header.merit[:2] == (0, 0) and header.merit[2] > 1:
             return separator, head, header
-        # Under a lone name, "12,5" is one number and not two fields.
+        # Under a lone name, "12,5" is one number and not two fields. In "1,5;2,5" too, the commas are decimal.
         rows = [row for row in head[header.row + 1 :] if len(row) <= len(header.names) or len(header.names) > 1]
-        numbers = sum(bool(number_shape(shape_of(cell[:LONGEST_SHAPE]))) for row in rows for cell in row)
-        is_rarer = separator != "," and len(header.names) > 1  # in "1,5;2,5", the commas are decimal
-        layouts.append(((*header.merit[:2], numbers, header.merit[2] > 1, is_rarer), separator, head, header))
+        cells = [cell for row in rows if not re.search("[;\t|]", "".join(row)) for cell in row]
+        numbers = sum(bool(number_shape(shape_of(cell[:LONGEST_SHAPE]))) for cell in cells)
+        layouts.append(((*header.merit[:2], numbers, header.merit[2] > 1), separator, head, header))
     return max(layouts, key=lambda layout: layout[0])[1:]
 
 

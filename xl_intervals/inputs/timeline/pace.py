@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
-from xl_intervals.inputs.periods.units import UNIT_OF_MONTHS, YearParts
+from xl_intervals.inputs.periods.units import UNIT_OF_MONTHS, YearParts, start_of_period
 from xl_intervals.inputs.text.dates import (
-    DAY_ZERO,
     LAST_SERIAL,
     LIKELY_SERIALS,
     LIKELY_YEARS,
@@ -22,9 +21,8 @@ from xl_intervals.inputs.timeline.steps import (
     Even,
     HalfMonths,
     Months,
+    Slots,
     Steps,
-    TimesOfDay,
-    Weekdays,
     days_and_seconds,
     typical,
 )
@@ -33,6 +31,7 @@ _ROUNDED = 0.1  # of a step: times typed with few decimals, such as 2024.08
 _SHIFTED = 0.3  # of a step: a weekly date moved by a holiday
 _DAYS_A_YEAR = 365.25
 _FIRST_TIMED_DAY = 25_000  # 1968: bare numbers below it with small steps are measurements, not times of day
+_WEEKDAYS = np.arange(5.0) * SECONDS_A_DAY
 _CLOCK_STEPS = {1: "second", 60: "minute", 3600: "hour"}
 
 
@@ -109,7 +108,8 @@ def _pace_of_clock(times: Floats) -> Pace | None:
         daily = _daily(open_days)
         if not is_round_the_clock or daily.unit == "weekday":
             cycles = {name: length * len(slots) for name, length in ({"day": 1} | daily.cycles).items()}
-            return Pace(TimesOfDay(daily.steps, slots), unit, cycles, True)
+            steps = Slots(7, (_WEEKDAYS[:, None] + slots).ravel()) if daily.unit == "weekday" else Slots(1, slots)
+            return Pace(steps, unit, cycles, True)
     if step and not (gaps % step).any() and np.abs(days + seconds / SECONDS_A_DAY - times).max() < 1e-3 / SECONDS_A_DAY:
         even: Even | None = Even(float(times[-1]), step / SECONDS_A_DAY, 0.01)
     else:
@@ -145,10 +145,9 @@ def _pace_of_days(days: Floats) -> Pace:
 
 
 def _daily(days: Floats) -> Pace:
-    monday = float(-DAY_ZERO.get().weekday())
-    weeks, weekday = np.divmod(days - monday, 7)
-    if weekday.max() < 5 and weeks[0] < weeks[-1]:
-        return Pace(Weekdays(monday), "weekday", {"week": 5, "year": _DAYS_A_YEAR * 5 / 7}, True)
+    mondays = start_of_period(days, "week")
+    if (days - mondays).max() < 5 and mondays[0] < mondays[-1]:
+        return Pace(Slots(7, _WEEKDAYS, True), "weekday", {"week": 5, "year": _DAYS_A_YEAR * 5 / 7}, True)
     return Pace(Even(float(days[-1]), 1.0, whole_days=True), "day", {"week": 7, "year": _DAYS_A_YEAR}, True)
 
 

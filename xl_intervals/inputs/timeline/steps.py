@@ -1,22 +1,14 @@
-"""The ways in which times can step. Each turns times into whole periods, and back."""
+"""The ways in which times can step. Each turns times into whole periods, or NaN between them, and back."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
-from xl_intervals.inputs.text.dates import days_of, first_days, months_of
+from xl_intervals.inputs.text.dates import DAY_ZERO, days_of, first_days, months_of
 
 EXACT = 1e-6  # of a step
 SECONDS_A_DAY = 86_400
-
-
-class Steps(Protocol):
-    def periods(self, times: Floats) -> Floats:
-        """NaN between periods."""
-
-    def times(self, periods: Floats) -> Floats: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,34 +31,25 @@ class Even:
         return times if decimals is None else np.round(times, decimals)
 
 
-@dataclass(frozen=True, slots=True)
-class Weekdays:
-    monday: float
-
-    def periods(self, times: Floats) -> Floats:
-        weeks, day = np.divmod(days_of(times) - self.monday, 7)
-        return np.where(day < 5, weeks * 5 + day, np.nan)
-
-    def times(self, periods: Floats) -> Floats:
-        weeks, day = np.divmod(periods, 5)
-        return self.monday + weeks * 7 + day
-
-
 @dataclass(frozen=True, slots=True, eq=False)
-class TimesOfDay:
-    """The same times on each day, such as a shop's opening hours."""
+class Slots:
+    """The same times in each day or week, such as a shop's opening hours, or Monday to Friday."""
 
-    days: Steps
-    seconds: Floats  # after midnight, in order
+    days: int  # 1 or 7
+    seconds: Floats  # after the start of the day or the week, in order
+    whole_days: bool = False
 
     def periods(self, times: Floats) -> Floats:
-        days, seconds = days_and_seconds(times)
+        days, seconds = days_and_seconds(days_of(times) if self.whole_days else times)
+        cycles, day = np.divmod(days + DAY_ZERO.get().weekday(), self.days)
+        seconds += day * SECONDS_A_DAY
         place = np.minimum(self.seconds.searchsorted(seconds), len(self.seconds) - 1)
-        return np.where(self.seconds[place] == seconds, self.days.periods(days) * len(self.seconds) + place, np.nan)
+        return np.where(self.seconds[place] == seconds, cycles * len(self.seconds) + place, np.nan)
 
     def times(self, periods: Floats) -> Floats:
-        days, place = np.divmod(periods, len(self.seconds))
-        return self.days.times(days) + self.seconds[place.astype(np.intp)] / SECONDS_A_DAY
+        cycles, place = np.divmod(periods, len(self.seconds))
+        days, seconds = np.divmod(self.seconds[np.nan_to_num(place).astype(np.intp)], SECONDS_A_DAY)
+        return cycles * self.days - DAY_ZERO.get().weekday() + days + seconds / SECONDS_A_DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +89,9 @@ class HalfMonths:
     def times(self, periods: Floats) -> Floats:
         months, half = np.divmod(periods, 2)
         return day_in(months, np.where(half, self.days[1], self.days[0]))
+
+
+Steps = Even | Slots | Months | HalfMonths
 
 
 def typical(values: Floats) -> float:
