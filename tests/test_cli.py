@@ -327,3 +327,11 @@ def test_an_exposure_need_not_be_named_twice_and_a_target_may_be_the_word_for_ye
     claims = ["--y", "Claims", "--options", "count; exposure=Policies", "--at", "3;20"]
     assert printed(*claims) == printed(*claims, "--x", "Policies")
     assert printed("--y", "Result", "--target", "won") == printed("--y", "Result", "--target", "1")
+
+
+def test_labels_with_commas_and_quotes_read_back_from_the_csv(tmp_path, capsys):
+    labels = ['Smith, "Big" Jo', "Plain", "a,b"]
+    data = pd.DataFrame({"Who, exactly": labels * 4, "y": [3, 5, 8, 2, 6, 9, 4, 4, 7, 3, 6, 8]})
+    data.to_csv(tmp_path / "in.csv", index=False)
+    assert main(["predict", str(tmp_path / "in.csv"), "--y", "y", "--x", "Who, exactly"]) == 0
+    assert pd.read_csv(io.StringIO(capsys.readouterr().out))["Who, exactly"].tolist() == labels * 4
