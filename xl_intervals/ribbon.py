@@ -87,7 +87,7 @@ def _keywords(answers: dict[str, Any], names: list[str]) -> dict[str, Any]:
 
 
 def _scenarios(rows: Grid, names: list[str]) -> dict[str, Any]:
-    """With headers of the data they are a table, and without them each row is typed values."""
+    """Cells that start with headers of the data are read like a --new file, and others like --at."""
     from xl_intervals.inputs.cells import fold
 
     if {fold(str(cell)) for cell in rows[0]}.isdisjoint(map(fold, names)):
@@ -102,7 +102,7 @@ def _whole_number(typed: float | str, meaning: str) -> int:
 
 
 def _rows(numbers: Any, shown: Any) -> Grid:
-    """From a range's Value2 and Value, which for one cell are no arrays."""
+    """Joins a range's Value2, for its numbers, and its Value, for its dates. For one cell they are not arrays."""
     if not isinstance(numbers, tuple):
         numbers, shown = ((numbers,),), ((shown,),)
     return tuple(tuple(map(_cell, *pair)) for pair in zip(numbers, shown, strict=True))

@@ -142,7 +142,7 @@ def calculator_for(answers: Answers) -> Calculator | None:
 
 
 def lookup_for(answers: Answers) -> Lookup | None:
-    """None unless the report's own level falls on the table's steps."""
+    """None where a table of quantiles cannot give the report's own bounds, as at a level between its steps."""
     study, span, question = answers.study, answers.span, answers.request.question
     steps = answers.coverage.tail() * STEPS
     # One yes or no has no quantiles worth looking up.

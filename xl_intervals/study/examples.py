@@ -31,7 +31,7 @@ def examples(study: Study) -> Cases:
 
 
 def every_row(study: Study) -> Cases:
-    """Of the groups that could be fitted, one after the other."""
+    """The rows of the data as scenarios, group by group, without the groups that could not be fitted."""
     table, rows = study.table, np.concatenate([group.rows for group in study.models])
     if study.request.optional_columns:
         return data_cases(study.source, table).take(table.rows[rows])
@@ -39,7 +39,7 @@ def every_row(study: Study) -> Cases:
 
 
 def names_of_rows(study: Study, positions: np.ndarray) -> list[str]:
-    """These of the used rows, by their label or else their number in the source."""
+    """Names for some of the used rows: their label, or else their number in the source."""
     extract, rows = study.source.extract, study.table.rows[positions]
     ordered = np.sort(rows)
     names = dict(zip(ordered.tolist(), row_names(extract, study.request.label, ordered), strict=True))

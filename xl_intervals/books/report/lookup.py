@@ -1,4 +1,4 @@
-"""What if, where no formula can give the model: another level or a target, looked up among its quantiles."""
+"""What if for a model that no formula can give: a typed level or target is looked up in a table of its quantiles."""
 
 import numpy as np
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell

@@ -89,7 +89,7 @@ class Page:
         self.row += 1
 
     def table(self, listing: Listing) -> None:
-        """It is drawn to the page's edge, however few its columns."""
+        """A short table. It is drawn to the page's edge, however few its columns."""
         empty = ListColumn("", [None] * len(listing))
         columns = [*listing.columns, *[empty] * (len(self.widths) - len(listing.columns))]
         # Left to the spreadsheet, a title that just fits on one line touches its neighbour.
@@ -154,6 +154,6 @@ def _lines(text: str, width: float, scale: float) -> list[str]:
 
 
 def _broken(title: str, width: float) -> str:
-    """Only between words, so that a column's name stays whole."""
+    """A title with line breaks, but only between words, so that a column's name stays whole."""
     lines = _lines(title, width, BOLD)
     return "\n".join(lines) if " ".join(lines) == title else title

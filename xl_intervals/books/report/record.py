@@ -28,7 +28,7 @@ class EarlierReport:
     claims: list[Claim]
 
     def question_with(self, given: dict[str, Any]) -> dict[str, Any]:
-        """What is given now takes the place of what was given then."""
+        """The earlier question, with any keyword that is given now in place of the old one."""
         given = {keyword: value for keyword, value in given.items() if value is not None}
         if self.had_new and "new" not in given:
             raise IntervalError(f"{self.name} took scenarios or targets from a second file. Give it again with --new.")

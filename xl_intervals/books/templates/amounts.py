@@ -69,7 +69,7 @@ def _header_has(words: Sequence[str]) -> str:
 
 
 class AmountWriter:
-    """Shows `figures` digits of `spread`, with the sign in the name `symbol`. Its own names start with `name`."""
+    """Rounds results as `spread` would be rounded to so many `figures`. Its cells on Workings are named `name_…`."""
 
     def __init__(self, book: Book, name: str, spread: Live, symbol: str, figures: int) -> None:
         self._book, self._name, self._symbol = book, name, symbol
@@ -83,7 +83,7 @@ class AmountWriter:
         def work(part: str, meaning: str, formula: str, value: Any) -> str:
             return book.working(f"{name}_{part}", meaning, Live(formula, value)).formula
 
-        spread = book.kept(f"{name}_spread", "How finely the values differ", spread)
+        spread = book.array_working(f"{name}_spread", "How finely the values differ", spread)
         last = f'INT(LOG10({spread.formula}))-{figures - 1}+IF(symbol="%",2,0)'
         last = f"IFERROR(MAX({_PLACES[0]},MIN({_PLACES[-1]},{last})),-2)"
         last = work("place", "The power of ten of the last digit shown", last, place)
@@ -105,7 +105,7 @@ class AmountWriter:
         return Live(formula, f"{'-' if number.value < 0 else ''}{self._symbol}{digits}{_WORDS[self._power]}")
 
     def said_along(self, first_column: str, row: int, values: Sequence[float]) -> list[Live]:
-        """Neighbouring cells of a row."""
+        """`said` for each of some neighbouring cells in a row."""
         return [self.said(Live(f"{chr(column)}{row}", value)) for column, value in enumerate(values, ord(first_column))]
 
     def put(self, sheet: Worksheet, corner: str, content: Any, role: Role = "cell") -> str:

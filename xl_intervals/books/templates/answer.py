@@ -204,7 +204,7 @@ class Answer:
         return say("{opening}. The {p} range is {low} to {high}.", opening=opening, p=self.level, low=low, high=high)
 
     def odds(self, pattern: str, target: Live, share: Live, label: str = "target") -> Live:
-        """A sentence with `{target}` and `{chance}`, or an invitation to enter a target."""
+        """`pattern` with its `{target}` and `{chance}` or, while the Target cell is empty, an invitation to fill it."""
         invitation = f"Enter a {label} under Settings to see the chance of meeting it."
         return unless(NO_TARGET, invitation, say(pattern, target=target, chance=chance(share)))
 
@@ -236,7 +236,7 @@ class Answer:
         return self.book.put(sheet, corner, content, self.book.styles(role, digits, align="right", shrink=True))
 
     def mirror(self, corner: str, source: str, rows: Rows, digits: str | None = None) -> None:
-        """Fill columns of the table from the top of a block such as "Unknowns!A5"."""
+        """Show the first rows of a block on another sheet, which starts at `source`, such as "Unknowns!A5"."""
         sheet, _, first = source.partition("!")
         self.cells(corner, linked(sheet, first, pad(rows, TABLE_ROWS), inputs=True), digits)
 

@@ -16,8 +16,8 @@ from xl_intervals.books.style import Format, Worksheet
 from xl_intervals.books.templates.live import Live, as_column, linked, pad, until_pasted
 from xl_intervals.functions.declaration import Rows
 
-ANY_SIZE = "0.0000"  # three decimals would pass for thousands
-TYPED = "[<10000]General;#,##0"
+ANY_SIZE = "0.0000"  # until `any_size` refines it. With three decimals, the point could be read as a thousands mark
+TYPED = "[<10000]General;#,##0"  # for input cells
 _CHART_DATA_TOP = 4
 
 
@@ -64,7 +64,7 @@ class Book:
         return sheet
 
     def where(self, sheet: Worksheet, cells: str, condition: str, **look: Any) -> None:
-        """A conditional format. Of several, the first that holds is used."""
+        """A conditional format. Where several hold, the first is used."""
         rule = {"type": "formula", "criteria": "=" + condition, "format": self.workbook.add_format(look)}
         sheet.conditional_format(cells, rule | {"stop_if_true": True})
 
@@ -127,8 +127,8 @@ class Book:
         self.name(name, self.put(sheet, f"C{row}", content, self.styles("cell", align="left", shrink=True)))
         return Live(name, live.value)
 
-    def kept(self, name: str, meaning: str, live: Live) -> Live:
-        """An array formula's single value, through a plain formula that keeps its saved value. See `linked`."""
+    def array_working(self, name: str, meaning: str, live: Live) -> Live:
+        """`working` for an array formula. A plain formula repeats it, since only those keep a saved value in Calc."""
         return self.working(name, meaning, self.working(f"{name}_array", meaning, live, array=True))
 
     def label(self, name: str, live: Live, in_calc: str | None = None) -> Cells:
@@ -154,7 +154,7 @@ class Book:
         return [Cells(sheet.name, top - 1, first + i, values) for i, values in enumerate(zip(*live.value, strict=True))]
 
     def chart_steps(self, name: str, title: str, step: Callable[[str], str], values: Sequence[Any]) -> None:
-        """A column in which each cell is `step` of the range above it, heading included, until one is empty."""
+        """A column in which each cell's formula is `step(the cells above it)`. It ends at the first empty one."""
         sheet, (letter,), top = self.chart_block({name: title}, len(values))
         for row, value in enumerate(values, top):
             formula = f'IF({letter}{row - 1}="","",{step(f"{letter}${top - 1}:{letter}{row - 1}")})'

@@ -63,7 +63,7 @@ def build() -> bytes:
 
     over = items.total_chance(BUDGET, answer.model_options())
     within = or_else(Live(f"1-{over.formula}", 1 - over.value), "")
-    within = book.kept("total_chance", "The chance of staying within the budget", within)
+    within = book.array_working("total_chance", "The chance of staying within the budget", within)
     _, middle, mean, to_fund = answer.amounts.said_along("B", 14, totals)
     budget = answer.amounts.said(Live("target", BUDGET))
     answer.headline(

@@ -134,9 +134,9 @@ def _summed(answer: Answer, name: str, times: list[float], is_idle: str = "FALSE
 
 
 def _write_row(answer: Answer, row: int, label: Live, up_to: Any, cells: list[Any]) -> None:
-    """`cells` has the expected value, its bounds and the value a year earlier, as far as they apply.
+    """A row of the table. `cells` has the expected value, its bounds and the value a year earlier, if they apply.
 
-    Where there is no year, the rows down to _NEXT_ROW list the first periods.
+    For data with no year's outlook, the rows down to _NEXT_ROW list the first coming periods instead.
     """
     role: style.Role = "total" if row == _OUTLOOK_ROW else "cell"
     cells, step = [*cells, *[None] * (4 - len(cells))], row - 7
@@ -233,7 +233,7 @@ def _write_outlook(answer: Answer, sample: Sample, year: Live, remaining: list[L
     x0, needed = column_of("rest_times", _REST), Live("target-year_so_far", BUDGET - so_far.value)
     odds = answer.call(reg_prob, x0, needed, answer.model_options("forecast; total"))
     odds = unless(f"OR(NOT(has_year),{NO_TARGET})", "", cell_of(odds))
-    odds = book.kept("year_chance", "The chance that the year meets the budget", odds)
+    odds = book.array_working("year_chance", "The chance that the year meets the budget", odds)
     amounts = [Live(f"{letter}{_OUTLOOK_ROW}", cell.value) for letter, cell in zip("CDE", outlook, strict=True)]
     first = outlook_sentence(answer, year, amounts, Live("G10", outlook[0].value / sum(last_year) - 1))
     pattern = "The chance of reaching the budget of {target} is {chance}."

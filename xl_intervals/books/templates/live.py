@@ -18,7 +18,7 @@ class Live:
 
 
 LINE_BREAK = Live("CHAR(10)", "\n")
-LEFT_OUT = Live("", OMITTED)  # an argument
+LEFT_OUT = Live("", OMITTED)  # an optional argument that is skipped
 
 
 def quoted(text: str) -> str:
@@ -65,7 +65,7 @@ def chance(share: Live) -> Live:
 
 
 def unless(condition: str, instead: Live | str, usual: Live) -> Live:
-    """`usual`, except under a condition that the sample does not meet."""
+    """IF(condition, instead, usual). The sample must not meet the condition, since it saves the usual value."""
     if condition == "FALSE":
         return usual
     return Live(f"IF({condition},{formula_of(instead)},{usual.formula})", usual.value)
@@ -85,7 +85,7 @@ def either(condition: str, holds: bool, then: str, otherwise: str) -> Live:
 
 
 def until_pasted(value: str | float, then: str = '""') -> Live:
-    """An input of the sample, which would mean nothing beside the user's own data and so gives way to them."""
+    """An input that holds the sample's value, and changes to the formula `then` once the user pastes data."""
     return Live(f"IF(pasted,{then},{quoted(value) if isinstance(value, str) else f'{value:.15g}'})", value)
 
 
@@ -108,7 +108,7 @@ def padded(result: Live, height: int, skip: int = 0, width: int | None = None) -
 
 
 def filling(result: Live, height: int) -> Live:
-    """A result that is as long as its block, of which the sample uses only the top."""
+    """A result that fills its whole block by itself. The sample's has fewer rows, and is saved with blanks."""
     return Live(result.formula, pad(result.value, height))
 
 

@@ -26,7 +26,7 @@ REPEATED_PERIODS = (  # REG_CHECK's advice, and what can be done here
 )
 RECENT = 800  # enough for this year and last, in days
 YEAR, MONTHS_SO_FAR = 2026, 6
-_BEFORE, _AHEAD = 732, 366
+_BEFORE, _AHEAD = 732, 366  # periods that the calendar lists, up to the last and after it
 _LOOKED_AT = 13  # the last periods, which settle the step
 _RANKS = 400  # rows of a long table that are sampled for its periods, among its latest 136,000
 _MONTHS = month_name[1:]
@@ -52,7 +52,7 @@ def write_history(book: Book, sample: Sample) -> None:
 def write_shared_periods(book: Book, sample: Sample) -> None:
     """For a long table, where each period comes many times: name the calendar."""
     periods, k = sorted(sample.values(0), reverse=True), count_to(_RANKS)
-    # One pass over Data. The ranks thin out so slowly that they meet each last period, for any number of series.
+    # To pass over Data only once, rows are sampled at slowly growing ranks. That skips none of the last periods.
     ranks = [number + int(1.03**number) - 1 for number in range(1, _RANKS + 1)]
     formula = f'IFERROR(LARGE({_known_periods(book, sample, "C")},{k}+INT(1.03^{k})-1),"")'
     ranked = [periods[rank - 1] if rank <= len(periods) else "" for rank in ranks]

@@ -85,12 +85,12 @@ def _write_names(book: Book, sample: Sample) -> list[str]:
     book.name("filled_names", "INDEX(Data!$B:$B,1):INDEX(Data!$B:$B,filled_rows)")
 
     def first_new(periods: str, labels: str, above: str) -> str:
-        """A row of totals has no period, or no name, or the name in the heading of `above`."""
+        """The first name that is not listed `above`. That starts with the heading "Total", which skips totals."""
         is_new = f'ISNUMBER({as_number(periods)})*(TRIM({labels})<>"")*ISNA(MATCH(TRIM({labels}),{above},0))'
         return f"TRIM(INDEX({labels},MATCH(1,{is_new},0)))"
 
     def next_name(above: str) -> str:
-        """It is seldom far below the name before, and a search of all rows for each name takes seconds."""
+        """Looks just below the previous name first, since a search of all rows for each name takes seconds."""
         row = f"MATCH({above.partition(':')[2]},filled_names,0)"
         nearby = [f"INDEX(Data!${c}:${c},{row}):INDEX(Data!${c}:${c},MIN(filled_rows,{row}+{_NEARBY}))" for c in "AB"]
         anywhere = first_new("filled_xs", "filled_names", above)

@@ -54,7 +54,7 @@ def build() -> bytes:
     answer.cells("B14", wins[0], "#,##0.0", "total")
     answer.cells("C14", [wins[1:]], "#,##0", "total")
     book.name("wins", "Answer!$B$14:$D$14")
-    odds = book.kept("total_chance", "The chance of reaching the target", deals.total_chance(TARGET, model))
+    odds = book.array_working("total_chance", "The chance of reaching the target", deals.total_chance(TARGET, model))
     expected = fixed(Live("B14", wins[0].value), Live("IF(B14<10,1,0)", 1))
     low, high = whole(Live("C14", wins[1].value)), whole(Live("D14", wins[2].value))
     first = worded("Of {n} open deals, expect to win about {k}", "Of {n} open cases, expect yes for about {k}",
