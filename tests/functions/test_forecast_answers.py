@@ -83,7 +83,7 @@ def test_a_passing_spell_is_told_apart_from_the_trend():
 
 def test_statistics_are_those_of_refits_beside_same_as_last_year():
     model = xi.fit(SALES[:60], MONTHS[:60], forecast=True)
-    found, trials = model.stats().labelled(), model.method.replay().each(12, 0.95)
+    found, trials = model.stats().labelled(), model.method.replay().trials(12, 0.95)
     errors = []
     for origin in np.unique(trials.origins) + 1:
         later = slice(origin, min(origin + 12, 60))

@@ -262,7 +262,7 @@ def test_many_groups_get_a_short_list_that_says_what_was_not_tested():
 def test_a_sums_backtest_is_what_the_earlier_rows_alone_would_have_given():
     data = without(DATA, "S003", PAST[:40])  # it joins the test once it has a forecast
     method = fitted(data).method
-    trials = method.replay(frozenset(method.fitted)).totals(6, 0.95)
+    trials = method.replay(frozenset(method.fitted)).trials(6, 0.95, is_total=True)
     assert len(trials.origins) > 8
     for origin, actual, lower, upper in zip(trials.origins, trials.actual, trials.lower, trials.upper, strict=True):
         shops = data[data.Shop != "S003"] if origin < 42 else data

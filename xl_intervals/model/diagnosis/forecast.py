@@ -13,7 +13,7 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.scenarios import Scenarios
 from xl_intervals.model.diagnosis import rows
 from xl_intervals.model.diagnosis.calendar import unit_of
-from xl_intervals.model.diagnosis.finding import DriverValue, Finding, Place, Remedy, of_harm
+from xl_intervals.model.diagnosis.finding import DriverValue, Finding, Place, Remedy, Status, of_harm
 from xl_intervals.model.diagnosis.scenarios import no_answer, outside_data
 from xl_intervals.model.methods.forecast import BETWEEN, NOT_AFTER, UNDETERMINED, ForecastMethod
 from xl_intervals.model.methods.forecast.accuracy import usual_horizon
@@ -47,10 +47,9 @@ def findings(
         yield from backtests([forecast.replay()], horizon, len(ahead) > 1, facts, judges_width)
 
     has_actual = ~np.isnan(forecast.actuals(x)) & answered.any() & (not scenarios.of_data)
-    if has_actual.any():
-        yield Finding("Note", "has_actuals", place=Place(scenarios.source, asked[has_actual]), count=has_actual.sum())
     last = DriverValue(0, table.x[timeline.order[-1], 0], timeline.unit != "period")
     if has_actual.any():  # as in a year's outlook, where a past period counts at its y
+        yield Finding("Note", "has_actuals", place=Place(scenarios.source, asked[has_actual]), count=has_actual.sum())
         is_gap = unanswered[NOT_AFTER] & ~has_actual
         yield from no_answer(scenarios, asked[is_gap], "no_actual")
         unanswered[NOT_AFTER] &= ~is_gap
@@ -70,8 +69,7 @@ def backtests(
 ) -> Iterator[Finding]:
     """On the replays' trials together. `facts` has the unit and the level, and for sums what they are of."""
     for is_total in (False, True) if with_total else (False,):
-        tries = (replay.totals if is_total else replay.each for replay in replays)
-        trials = Trials.joined(tried(horizon, facts["level"]) for tried in tries)
+        trials = Trials.joined(replay.trials(horizon, facts["level"], is_total) for replay in replays)
         yield _verdict(trials, horizon, is_total, facts, judges_width)
 
 
@@ -124,10 +122,8 @@ def _history(forecast: ForecastMethod, unit: str, ahead: Floats) -> Iterator[Fin
     timeline = forecast.timeline
     count, span = len(timeline.periods), timeline.periods[-1] - timeline.periods[0] + 1
     if count < _SHORT_HISTORY:
-        is_serious = count < _TOO_SHORT_HISTORY
-        yield Finding(
-            "Warning" if is_serious else "Note", "short_history", count=count, unit=unit, enough=_SHORT_HISTORY
-        )
+        status: Status = "Warning" if count < _TOO_SHORT_HISTORY else "Note"
+        yield Finding(status, "short_history", count=count, unit=unit, enough=_SHORT_HISTORY)
     else:
         yield Finding("OK", "enough_history", count=count, unit=unit)
     if timeline.gaps:

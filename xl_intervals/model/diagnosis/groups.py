@@ -23,9 +23,8 @@ def findings(method: GroupedMethod, scenarios: Scenarios, asked: Ints, level: fl
     in_order = sorted(method.fitted, key=lambda group: (group not in rows_of, -np.abs(group.table.y).sum()))
     for group in in_order[:_MOST_CHECKED]:
         own = group.own_scenarios(scenarios, asked[rows_of.get(group, asked[:0])])
-        found[group] = diagnose(method.fitted[group], own, level)
-    yield from set_luck_aside(found, rows_of)
-    yield from in_brief(not_fitted(method) | found)
+        found[group] = diagnose(group.fit, own, level)
+    yield from in_brief(not_fitted(method) | found, rows_of)
     if len(found) < len(in_order):
         yield Finding("Note", "groups_unchecked", count=len(in_order) - len(found), checked=len(found))
     if sound := sum(map(is_sound, found.values())):
@@ -42,7 +41,7 @@ def not_fitted(method: GroupedMethod) -> dict[Group, list[Finding]]:
     return {group: [Finding("Warning", "group_not_fitted", cause=str(group.failure))] for group in failed}
 
 
-def set_luck_aside(found: dict[Group, list[Finding]], asked: Container[Group]) -> Iterator[Finding]:
+def _set_luck_aside(found: dict[Group, list[Finding]], asked: Container[Group]) -> Iterator[Finding]:
     """Takes out of `found` what luck would give among so many groups, and says whose it was.
 
     The groups that the scenarios ask about are counted apart, so that naming one gives its own checks.
@@ -68,8 +67,9 @@ def is_sound(own: list[Finding]) -> bool:
     return all(finding.status != "Warning" for finding in own)
 
 
-def in_brief(found: dict[Group, list[Finding]]) -> Iterator[Finding]:
+def in_brief(found: dict[Group, list[Finding]], asked: Container[Group]) -> Iterator[Finding]:
     """Warnings and Notes, which the groups' many OKs would bury. What many groups share is said of the first alone."""
+    yield from _set_luck_aside(found, asked)
     alike: dict[tuple[str, str], dict[Group, list[Finding]]] = {}
     for group, own in found.items():
         for finding in own:

@@ -9,7 +9,7 @@ from xl_intervals.inputs.scenarios import Scenarios
 from xl_intervals.model.diagnosis import forecast
 from xl_intervals.model.diagnosis.calendar import unit_of
 from xl_intervals.model.diagnosis.finding import Finding
-from xl_intervals.model.diagnosis.groups import in_brief, is_sound, not_fitted, set_luck_aside, unknown_groups
+from xl_intervals.model.diagnosis.groups import in_brief, is_sound, not_fitted, unknown_groups
 from xl_intervals.model.diagnosis.scenarios import no_answer, unusable_values
 from xl_intervals.model.methods.forecast.accuracy import usual_horizon
 from xl_intervals.model.methods.groups import Group
@@ -34,8 +34,7 @@ def findings(method: GroupedForecast, scenarios: Scenarios, asked: Ints, level: 
         found.setdefault(group, []).extend(_on_its_end(method, group, unit))
     if panel.sum_of_the_others and not method.options.as_is:
         found[panel.sum_of_the_others].append(Finding("Warning", "group_is_total"))
-    yield from set_luck_aside(found, rows_of)
-    yield from in_brief(found)
+    yield from in_brief(found, rows_of)
 
     if len(backtested) < len(in_question):
         yield Finding("Note", "groups_untested", count=len(in_question) - len(backtested), checked=len(backtested))

@@ -90,6 +90,8 @@ class Panel:
         # Of any backtest. One to spare, unless even two groups and their sum are too much work.
         fewest = FEWEST_TRIED + int(3 * (FEWEST_TRIED + 1) * self.series[self._leader].work <= self._work_left)
         self.origins = min(max(self._work_left // work, fewest), self.leading.origins)
+        for forecast in forecasts.values():  # so that the backtests of groups and of their sums share refits
+            forecast.origins = self.origins
 
     def largest_first(self, groups: Iterable[Group]) -> list[Group]:
         return sorted(groups, key=lambda group: (-self.series[group].size, group.codes))

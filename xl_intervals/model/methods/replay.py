@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,7 +16,6 @@ from xl_intervals.inputs.table import Table
 
 MOST_ORIGINS = 12
 FEWEST_FITTED = 6  # periods, beside one for each driver
-_MOST_KEPT = 16
 
 
 class Refit(Protocol):
@@ -46,28 +46,14 @@ class Replay:
     def __init__(self, table: Table, row_periods: Floats, periods: Floats, origins: list[Origin]) -> None:
         """`row_periods` has the period of each of the table's rows, and `periods` are the history's, in order."""
         self._table, self._row_periods, self._periods, self._origins = table, row_periods, periods, origins
-        self._reach = 0
-        self._kept: dict[tuple[int, float, bool], Trials] = {}
+        self._reach, self._kept = 0, lru_cache(16)(lambda *asked: Trials.joined(self._try(*asked)))
 
-    def each(self, horizon: int, level: float) -> Trials:
-        """Of the periods up to `horizon` ahead."""
+    def trials(self, horizon: int, level: float, is_total: bool = False) -> Trials:
+        """Of each period up to `horizon` ahead, or of their total."""
         if horizon > self._reach:
             self._reach = max(horizon, 2 * self._reach)  # so that a column of horizons shares a few trials
-        trials = self._trials(self._reach, level, is_total=False)
-        return trials.only(trials.ahead <= horizon)
-
-    def totals(self, horizon: int, level: float) -> Trials:
-        """Of the sums of the next `horizon` periods."""
-        return self._trials(horizon, level, is_total=True)
-
-    def _trials(self, horizon: int, level: float, is_total: bool) -> Trials:
-        key = horizon, level, is_total
-        if key not in self._kept:
-            if len(self._kept) >= _MOST_KEPT:
-                self._kept.clear()
-            trials = Trials.joined(self._try(*key))
-            self._kept[key] = trials.only(~np.isnan(trials.lower))
-        return self._kept[key]
+        trials = self._kept(horizon if is_total else self._reach, level, is_total)
+        return trials.only((trials.ahead <= horizon) & ~np.isnan(trials.lower))
 
     def _try(self, horizon: int, level: float, is_total: bool) -> Iterator[Trials]:
         for last, refit, rows in self._origins:

@@ -13,6 +13,7 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.distribution import Distribution, Gathered, Shifted, Student, no_answer
 from xl_intervals.core.methods.forecast import Forecaster
+from xl_intervals.core.methods.forecast.fit import WEEK
 from xl_intervals.core.methods.rollup import Direct, Outline, rolled_up
 from xl_intervals.errors import NA, NUM, IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
@@ -31,7 +32,6 @@ from xl_intervals.model.methods.replay import Origin, Replay, periods_known
 
 _FEWEST_TOGETHER = 8  # periods that groups must share for their sum to be forecast as one series
 _SUMS_KEPT = 256
-_WEEK = 7
 
 
 class Part(NamedTuple):
@@ -61,9 +61,6 @@ class GroupedForecast(GroupedMethod):
         super().__init__(table, options, fit)
         self.panel = Panel(table, self.groups)
         self._as_one, self.replay = lru_cache(_SUMS_KEPT)(self._fit_as_one), lru_cache(_SUMS_KEPT)(self._replay)
-        for series in self.panel.series.values():
-            if series.forecast:  # the same origins for all, so that the backtests of groups and of sums share refits
-                series.forecast.origins = self.panel.origins
 
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
         is_sum = self.panel.is_sum(x)
@@ -195,7 +192,7 @@ class GroupedForecast(GroupedMethod):
         outlines, ahead = np.zeros((len(Outline._fields), len(parts), len(known))), np.zeros(len(known))
         for row, (part, (columns, forecast)) in enumerate(zip(parts, each, strict=True)):
             outlines[:, row, columns] = Outline.of(forecast)
-            if self.panel.leading.calendar.step <= _WEEK:
+            if self.panel.leading.calendar.step <= WEEK:
                 np.fmax.at(ahead, part.places, part.periods - self.panel.last)
         groups, direct = [part.group for part in parts], None
         with suppress(IntervalError):  # the groups' own errors still give a range
@@ -243,10 +240,8 @@ class GroupedForecast(GroupedMethod):
         kind = np.array([kinds.setdefault(key, len(kinds)) for key in keys])
         spans = np.array([(each.periods[-1] - each.periods[0] + 1) * each.is_in_step for each in series])
         members = (kind == np.bincount(kind, reaches).argmax()) & (spans >= _FEWEST_TOGETHER)
-        longest_first = np.flatnonzero(members)[np.argsort(-spans[members], kind="stable")]
-        if not len(longest_first):
-            return members
-        worth = np.cumsum(reaches[longest_first]) * spans[longest_first]
+        longest_first = np.argsort(-spans, kind="stable")
+        worth = np.cumsum((reaches * members)[longest_first]) * (spans * members)[longest_first]
         return np.asarray(members & (spans >= spans[longest_first[worth.argmax()]]))
 
     @np.errstate(all="ignore")

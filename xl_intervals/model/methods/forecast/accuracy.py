@@ -50,7 +50,7 @@ def usual_horizon(forecast: "ForecastMethod") -> int:
 def of_backtest(forecast: "ForecastMethod", level: float, origins: int | None) -> Accuracy:
     """Both are judged on the same periods."""
     table, horizon = forecast.table, usual_horizon(forecast)
-    trials = forecast.replay(origins).each(horizon, level)
+    trials = forecast.replay(origins).trials(horizon, level)
     for name, lag in _rivals(forecast).items():  # noqa: B007
         rival = repeating(trials, forecast.timeline.periods, forecast.y, lag, level)
         shared = ~np.isnan(rival.fit)
