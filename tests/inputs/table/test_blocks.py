@@ -34,8 +34,14 @@ def test_blocks_of_one_kind_are_one_table(title, header, read):
 @pytest.mark.parametrize("title", ["Costs", "Returns", "Growth"])
 @pytest.mark.parametrize("header", [[HEADER], []])
 def test_blocks_that_may_be_on_other_subjects_are_refused(title, header, read):
-    with pytest.raises(IntervalError, match=f'opens the block "{title}", which .* may be about something else'):
+    with pytest.raises(IntervalError, match=f'opens the block "{title}", which .*may be about something else'):
         read([HEADER, *ROWS, (), (title,), *header, *COSTS])
+
+
+def test_a_heading_over_ys_of_another_size_is_in_doubt(read):
+    shops, staff = ([(f"{name} {at}", x, y) for at, (_, x, y) in enumerate(ROWS)] for name in ("Shop", "Team"))
+    with pytest.raises(IntervalError, match='opens the block "Headcount"'):
+        read([HEADER, *shops, ("Headcount",), *((name, x, y // 100) for name, x, y in staff[::-1])])
 
 
 def test_without_the_rows_between_them_they_are_one_table(read):

@@ -109,15 +109,20 @@ class Words:
         worded = [row for row in opening if self._worded[row] and not self._alone[row]]
         if worded and all(any(is_proper_word(column, row) for column in self._numeric) for row in worded):
             return opening[0] if self._is_other_table(found, worded) else None
-        # Headings of sections end nothing. But the same periods or names once more may be those of another subject.
-        if titles and any(_starts_again(column, above, below) for column in (*self._columns[1:], *outside)):
-            count = min(len(above), 200)
-            is_alike = all(self._alike(above, below, max(1, 6 / count**0.5), count)[:1])
-            for title in titles.values():
-                differs = not is_alike or _SUMMARY.search(title) or caption_of(title)
-                if differs and not (_NEXT_PAGE.search(title) or self._is_one_of_a_kind(title, below[0])):
-                    raise self._in_doubt([title], below[0], "lists the same rows, but may be about something else")
+        for title in titles.values():  # the heading of a section ends nothing, but it may open another subject
+            if self._is_other_subject(title, found, outside) and not self._is_one_of_a_kind(title, below[0]):
+                raise self._in_doubt([title], below[0], "may be about something else")
         return None
+
+    def _is_other_subject(self, title: str, found: _Break, outside: list[Column]) -> bool:
+        """The same periods or names again, as a plan or at another level; or a y of another size for the same xs."""
+        above, below, count = found.above, found.below, min(len(found.above), 200)
+        if len(below) < 3 or _NEXT_PAGE.search(title):
+            return False
+        if any(_starts_again(column, above, below) for column in (*self._columns[1:], *outside)):
+            is_alike = all(self._alike(above, below, max(1, 6 / count**0.5), count)[:1])
+            return bool(not is_alike or _SUMMARY.search(title) or caption_of(title))
+        return count > 5 and self._is_other_measure(above, below) and self._alike(above, below)[1:2] == [True]
 
     def _is_other_table(self, found: _Break, worded: list[int]) -> bool:
         """Whether words in the columns of numbers open another table or a summary, and are no slips."""
