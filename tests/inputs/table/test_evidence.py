@@ -212,3 +212,9 @@ def test_thousands_of_subtotals_are_found_though_some_rows_add_up_by_luck(lowest
     data = np.random.default_rng(1).uniform(lowest, 999, (3000, 3, 2)).round(2)
     y, x = np.concatenate([data, data.sum(axis=1, keepdims=True).round(2)], axis=1).reshape(-1, 2).T
     assert fit(y, x).table.y.tolist() == data[:, :, 0].ravel().tolist()
+
+
+def test_a_figure_that_repeats_between_zeros_is_no_subtotal():
+    draws = np.random.default_rng(5)
+    share = np.repeat(draws.uniform(40, 90, 28).round(2), 12) * (draws.random(336) < 0.6)  # a team's, or 0
+    assert len(fit(draws.normal(100, 20, 336).round(2), share).table.y) == 336

@@ -54,7 +54,7 @@ _LONGEST = 80
 # Funds, phones, people and places have these names too.
 _EVERYDAY = re.compile(
     rf"{_HINTS}|soma|summa|somme|ergebnis|media|min|max|sd|std|count|growth|range|share|change|difference|diff|of .+"
-    r"|(?:top|bottom) .+"
+    r"|(?:top|bottom) .+|variance|observations|correlation"
 )
 # Beside one of its siblings, such a word is a rating, a range of products or a company.
 _RATINGS = {b"good", b"poor", b"excellent", b"bad", b"above average", b"below average"}

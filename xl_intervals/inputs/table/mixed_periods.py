@@ -129,6 +129,7 @@ def _as_text(cell: object) -> str:
     return str(cell).strip()[:100]
 
 
+@np.errstate(all="ignore")
 def _sum_up_their_years(y: Floats, positions: Ints, per_year: int) -> bool:
     """Whether those ys are all empty or 0 among others that are not, or are sums or means of the rows next to them."""
     if not np.nan_to_num(y[positions]).any():

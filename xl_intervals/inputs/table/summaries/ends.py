@@ -7,7 +7,16 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.table.captions import DERIVED, MEAN, PLAN, TOTAL
-from xl_intervals.inputs.table.summaries.evidence import EXACT, ROUNDED, UNLIKELY, Amounts, Claims, is_far, is_rough_sum
+from xl_intervals.inputs.table.summaries.evidence import (
+    EXACT,
+    ROUNDED,
+    UNLIKELY,
+    Amounts,
+    Claims,
+    are_proportional,
+    is_far,
+    is_rough_sum,
+)
 from xl_intervals.inputs.table.summaries.search import Search
 
 _FEWEST_ROWS = 6
@@ -143,15 +152,15 @@ def start_of_statistics(y: Floats, x: list[Floats], gaps: list[int]) -> int:
         is_count = is_count & (tail == counts)
         if not (is_mean | is_count).any():
             return 0
-    for start, row in (first + np.argwhere(is_mean | is_count)).tolist():
+    for start, row in (first + np.argwhere(is_mean | is_count))[::-1].tolist():
         is_apart = row == start and (start == len(y) - 1 or start in gaps)
         if y[row] == start and is_count[start - first, row - first]:
             if all(is_far(values[row], values[:start]) for values in (y, *x)):
                 return int(start)
         elif (is_apart or is_far(y[start:], y[:start])) and abs(y[row] - y[:start].mean()) < np.ptp(y[:start]) / 50:
             claim, data = Claims.one(row, 0, start), np.arange(len(y)) < start
-            chance = Amounts(y, data).chance_of_mean(claim)[0]
-            for amounts in (Amounts(values, data) for values in x):
+            chance = Amounts(y, data).chance_of_mean(claim)[0] * (1 if is_apart else len(y) - start)
+            for amounts in (Amounts(values, data) for values in x if not are_proportional(y, values, 0.005)):
                 chance *= min(amounts.chance_of_mean(claim)[0], amounts.chance_of_sum(claim)[0])
             if chance <= UNLIKELY / 10:  # y and x move together, so their chances are not quite independent
                 return int(start)

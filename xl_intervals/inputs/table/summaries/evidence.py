@@ -82,23 +82,25 @@ class Amounts:
         self.values, self._data = values, values[counted]
         self._sums = np.concatenate([[0.0], np.cumsum(np.where(counted, values, 0.0))])
         self._counts = np.concatenate([[0], np.cumsum(counted)])
+        self._parts = np.concatenate([[0], np.cumsum(counted & (values != 0))])
         self._step = step_of(self._data)
 
-    def lengths(self, claims: Claims) -> Ints:
-        return self._counts[claims.ends] - self._counts[claims.starts]
+    def parts(self, claims: Claims) -> Ints:
+        """How many values other than 0 each sum has."""
+        return self._parts[claims.ends] - self._parts[claims.starts]
 
     def chance_of_sum(self, claims: Claims, *, is_announced: bool = False) -> Floats:
-        value, count = self.values[claims.rows], self.lengths(claims)
+        value, count = self.values[claims.rows], self._counts[claims.ends] - self._counts[claims.starts]
         miss, size = np.abs(value - (self._sums[claims.ends] - self._sums[claims.starts])), np.abs(value)
         rounding = min(self._step, 1.0) * np.sqrt(count + 1)
         allowed = np.maximum(rounding, ROUNDED * size) if is_announced else np.minimum(rounding, ROUNDED * size)
         fits = (count > 0) & (miss <= allowed + EXACT * (size + np.abs(self._sums[claims.ends]) * 1e-4))
-        if (fits & (count == 1)).any():  # the sum of one row is no more than a value like its neighbour's
-            size = np.where(count == 1, np.minimum(size, self._spread), size)
+        if (is_single := fits & (self.parts(claims) == 1)).any():  # no more than a value like its neighbour's
+            size = np.where(is_single, np.minimum(size, self._spread), size)
         return self._chance(fits, value, 2 * miss + self._step, size)
 
     def chance_of_mean(self, claims: Claims) -> Floats:
-        value, count = self.values[claims.rows], self.lengths(claims)
+        value, count = self.values[claims.rows], self._counts[claims.ends] - self._counts[claims.starts]
         miss = np.abs(value - (self._sums[claims.ends] - self._sums[claims.starts]) / np.maximum(count, 1))
         unit = _last_digit(value)
         fits = (count > 0) & (miss <= (unit + np.minimum(unit, self._step)) / 2 + EXACT * np.abs(value))

@@ -137,8 +137,8 @@ class Search:
         data[rows] = False
         columns = [Amounts(column.values, data) for column in self.columns]
         amounts = columns.pop(lead)
-        own, lengths, values = amounts.chance_of_sum(claims), amounts.lengths(claims), amounts.values[data & among]
-        if len(values) < sums.FEWEST_ROWS - 1 or (own == NO_MATCH).any() or np.mean(lengths == 1) > 0.75:
+        own, lengths, values = amounts.chance_of_sum(claims), amounts.parts(claims), amounts.values[data & among]
+        if len(values) < sums.FEWEST_ROWS - 1 or (own == NO_MATCH).any() or np.mean(lengths < 2) > 0.75:
             return NO_MATCH, False
         # A design that repeats 1, 2, 3 is one coincidence, however often it does so.
         telling = np.unique(amounts.values[rows], return_index=True)[1]
@@ -271,7 +271,7 @@ def _agree_together(chances: Floats, prior: float) -> bool:
     ways = lgamma(count + 1) - lgamma(hits + 1) - lgamma(count - hits + 1)
     ordinary = np.sort(matched)[hits // 10 :]  # among hundreds, a few match closely by luck
     evidence = ways + np.log(np.minimum(_TRIES * ordinary, 1.0)).sum() + log(prior)
-    return bool(hits > 1 and 3 * hits > 2 * count and evidence <= log(UNLIKELY))
+    return bool(hits > 1 and 2 * hits > count and evidence <= log(UNLIKELY))
 
 
 def _add_up_together(totals: Floats, data: Floats) -> bool:

@@ -97,7 +97,7 @@ def _sums_in_column(values: Floats, witness: Floats | None) -> Iterator[Claims]:
             yield Claims.one(row, 0, count)
     for direction in (1, -1):
         ordered = values[::direction]
-        grand_total = 0 if _is_grand_total(ordered[0], whole) else int(ordered.argmax())
+        grand_total = 0 if _is_grand_total(ordered.item(0), whole) else int(ordered.argmax())
         for first in (0, grand_total + 1) if grand_total < _ROWS_ADDED else (0,):
             # A witness keeps a coincidence inside a block from cutting it short.
             for other in (None,) if witness is None else (witness[::direction], None):
@@ -169,8 +169,9 @@ class _Walk:
             is_witnessed = abs(other - whole) <= ROUNDED * abs(other) + EXACT
             if not is_witnessed and abs(other - whole / length) > ROUNDED * abs(other):
                 return None
-        # Only a witness or many digits tell a block of one row from a repeated value, or any run from luck.
-        tries = length if is_any_run else 0.1 if length == 1 else 0.0
+        # Only a witness or many digits tell any run from luck, or the total of one row or block from a repeated value.
+        is_repeat = length == 1 or self._opened[-2:] == [start, count]
+        tries = length if is_any_run else 0.1 if is_repeat else 0.0
         if not value and not (is_witnessed and other):
             return None
         if not is_witnessed and (2 * miss + self._step) * tries >= UNLIKELY * size:
