@@ -26,8 +26,7 @@ _OFF = {
     **dict.fromkeys(["tilt", "spread_wave", "side_tilt", "side_wave", "switch_tilt", "interaction_tilt"], 1e-4),
     "shortlist": 1,
     "least_gain": 7.0,
-    "rows_per_ramp": 1,
-    "most_ramps": 2,
+    "most_ramps": 4,
 }
 _OF_TOTALS = ("scale_doubt",)  # whose worth shows in the totals of adaptive_coverage
 _OF_MEANS = ("correction", "mean_search_cost", "least_spread", "mean_skew")
@@ -49,6 +48,7 @@ def _planted(rng: np.random.Generator, rows: int) -> Iterator[Case]:
     for error in (skewed, typo, *(noise * spread for spread in spreads)):
         y = x[:, 0] + error
         yield _case(y[:rows], x[:rows], y[rows:], x[rows:])
+    yield _case(y[:rows], x[:rows, 0], y[rows:], x[rows:, 0])  # the last of them again, with its one driver alone
 
 
 @cache

@@ -4,7 +4,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, blocks
 
-_OFFSETS = np.geomspace(0.003, 3.0, 4)[:, None]
+_OFFSETS = np.geomspace(0.005, 2.0, 3)[:, None]
 _ENDS = np.array([[0.0, 0.1, 0.9, 1.0]])
 _MOST_ROWS = 2000  # evenly spaced in rank, they show a variable's shape as well as all of them would
 

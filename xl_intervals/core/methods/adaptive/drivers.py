@@ -17,8 +17,8 @@ class Switches(NamedTuple):
     columns: Ints
     values: Floats
 
-    def at(self, x: Floats) -> Floats:
-        return (x.T[self.columns] == self.values[:, None]).astype(float)
+    def at(self, x: Floats, chosen: Ints | slice = slice(None)) -> Floats:
+        return (x.T[self.columns[chosen]] == self.values[chosen, None]).astype(float)
 
 
 def side_columns(regression: Regression, x: Floats) -> Ints:

@@ -1,7 +1,7 @@
 """The terms by which the middle of y may bend and its spread may change.
 
-The main axis is a lone numeric predictor, or else the textbook fit. Several predictors add a side axis or switches
-each.
+The main axis is a lone numeric predictor, or else the textbook fit. Each of several predictors adds a side axis
+or switches.
 """
 
 from typing import NamedTuple

@@ -10,7 +10,7 @@ from xl_intervals.core.methods.adaptive.features import Features, Smooths
 from xl_intervals.core.methods.adaptive.ridge import Ridge
 from xl_intervals.core.methods.adaptive.scales import MemberScale
 from xl_intervals.core.methods.adaptive.settings import AdaptiveSettings
-from xl_intervals.core.methods.adaptive.spread import Spread, widened
+from xl_intervals.core.methods.adaptive.spread import Spread
 from xl_intervals.core.tabulated import MIDDLE
 
 _SCORED = np.array([MIDDLE - 8, MIDDLE + 8])  # two standard deviations out
@@ -33,13 +33,6 @@ class Members:
     On a small table each scale is a team of its own. On a larger one they share what is costly; see `ridge`.
     """
 
-    middle: Ridge
-    leader: int  # the place of the likeliest scale, and at the finish of that with the most say
-    _free: Floats  # 1 less each row's leverage
-    _sigma: Floats
-    _scaled_errors: Floats  # of the rows that are not fitted exactly
-    _likelihoods: Floats
-
     def __init__(
         self, scales: list[MemberScale], smooths: Smooths, weights: Floats, settings: AdaptiveSettings
     ) -> None:
@@ -55,11 +48,47 @@ class Members:
         self._fit_spread()
         self._fit_middle(smooths.data.middle, self.middle.priors)
 
+    def _fit_middle(self, terms: Floats, priors: Floats) -> None:
+        precisions = self._weights * np.exp(-2 * self._teams @ self.spread.tilts) * (self._teams @ self._trust)
+        self.middle: Ridge = Ridge(terms, self._values, precisions, priors)
+        self.middle.learn(self._groups, self.expected, self._teams)
+
+    def _fit_spread(self) -> None:
+        middle = self.middle
+        self._free = np.maximum(1 - middle.precisions * middle.variance(middle.terms), 1e-8)  # 1 less the leverages
+        sizes = np.abs(self._errors()) + 1e-300
+        if self._is_alone.any():  # a row that is fitted exactly says nothing of the spread
+            sizes[:, self._is_alone] = sizes[:, ~self._is_alone].mean(axis=1, keepdims=True)
+        sizes = self.spread.improve(sizes, self._teams)
+        half = sizes.shape[1] // 2
+        usual = np.maximum(np.partition(sizes, half)[:, half, None], 0.1)  # ties may leave most errors at zero
+        self._trust = np.minimum(1.0, self._settings.wild * usual / sizes) ** 2
+
+        errors = self._errors()
+        variances = (errors * errors * self._trust * self._free).sum(axis=1) / middle.df
+        self._sigma = np.maximum(np.sqrt(variances), _LEAST_SIGMA)[:, None]
+        self._scaled_errors = errors[:, ~self._is_alone] / self._sigma
+        self._weigh()
+
+    def _weigh(self) -> None:
+        """Sets the log of each scale's likelihood, less what its bends and tilts cost, and with it the leader."""
+        count = len(self._weights)
+        sizes = np.maximum(np.abs(self._scaled_errors).mean(axis=1), _LEAST_SIGMA)
+        misfit = count * np.log(self._sigma[:, 0] * np.sqrt(sizes)) - np.log(self._trust).sum(axis=1)
+        complexity = self.spread.complexity() - self.middle.df
+        self._likelihoods = np.array([scale.log_stretch for scale in self.scales]) - misfit - complexity / 2
+        self.leader = int(self._likelihoods.argmax())
+        if self._are_one_team:
+            self._teams = _shares(self._settings.likelihood_say * self._likelihoods)[None]
+
     def add_terms(self, data: Features, priors: Floats) -> None:
         """Refits the middle with the further terms that `data` holds, which the spread may now follow too."""
-        self.middle = Ridge(data.middle, self._values, self.middle.precisions, widened(self.middle.priors, priors))
         self.expected = np.concatenate([self.expected, priors])
-        self.spread.extend(data.spread, np.full(len(priors), self._settings.interaction_tilt**2))
+        learnt = np.hstack([self.middle.priors, np.tile(priors, (len(self._teams), 1))])
+        self.middle = Ridge(data.middle, self._values, self.middle.precisions, learnt)
+        tilts = np.append(self.spread.expected, np.full(len(priors), self._settings.interaction_tilt**2))
+        self.spread = Spread(data.spread, tilts, self._teams, self._settings)
+        self.spread.improve(np.abs(self._errors()) + 1e-300, self._teams)
 
     def finish(self, residuals: Floats, fit: Floats) -> None:
         """Settles the spreads, the shapes and each scale's say. `residuals` and `fit` are the textbook's."""
@@ -91,9 +120,8 @@ class Members:
         tilts -= self.spread.own_pull(np.abs(self._errors()), doubt)
         free = np.where(self._is_alone, np.nan, self._free)
         error = self._sigma * np.sqrt((1 / free - 1) / self.middle.precisions)
-        return Prediction(
-            self._values - self.middle.residuals / free, self._reach(tilts, doubt, self._weights, error), error
-        )
+        reach = self._reach(tilts, doubt, self._weights, error)
+        return Prediction(self._values - self.middle.residuals / free, reach, error)
 
     def error(self, terms: Floats) -> Floats:
         """Of each middle at each column of terms, or of a sum of middles at the sum of their columns."""
@@ -106,40 +134,6 @@ class Members:
             values = predicted.middle[at] + predicted.reach[at] * self._quantiles[at].take(places)
             out = out + self.says[at] * self.scales[at].departure(values, fit)
         return out
-
-    def _fit_middle(self, terms: Floats, priors: Floats) -> None:
-        precisions = self._weights * np.exp(-2 * self._teams @ self.spread.tilts) * (self._teams @ self._trust)
-        self.middle = Ridge(terms, self._values, precisions, priors)
-        self.middle.learn(self._groups, self.expected, self._teams)
-
-    def _fit_spread(self) -> None:
-        middle = self.middle
-        self._free = np.maximum(1 - middle.precisions * middle.variance(middle.terms), 1e-8)
-        sizes = np.abs(self._errors()) + 1e-300
-        if self._is_alone.any():  # a row that is fitted exactly says nothing of the spread
-            sizes[:, self._is_alone] = sizes[:, ~self._is_alone].mean(axis=1, keepdims=True)
-        sizes = self.spread.improve(sizes, self._teams)
-        half = sizes.shape[1] // 2
-        usual = np.maximum(np.partition(sizes, half)[:, half, None], 0.1)  # ties may leave most errors at zero
-        self._trust = np.minimum(1.0, self._settings.wild * usual / sizes) ** 2
-
-        errors, free, df = self._errors(), self._free, middle.df
-        self._sigma = np.maximum(np.sqrt((errors * errors * self._trust * free).sum(axis=1) / df), _LEAST_SIGMA)[
-            :, None
-        ]
-        self._scaled_errors = errors[:, ~self._is_alone] / self._sigma
-        self._weigh()
-
-    def _weigh(self) -> None:
-        """Sets the log of each scale's likelihood, less what its bends and tilts cost, and with it the leader."""
-        count = len(self._weights)
-        sizes = np.maximum(np.abs(self._scaled_errors).mean(axis=1), _LEAST_SIGMA)
-        misfit = count * np.log(self._sigma[:, 0] * np.sqrt(sizes)) - np.log(self._trust).sum(axis=1)
-        complexity = self.spread.complexity() - self.middle.df
-        self._likelihoods = np.array([scale.log_stretch for scale in self.scales]) - misfit - complexity / 2
-        self.leader = int(self._likelihoods.argmax())
-        if self._are_one_team:
-            self._teams = _shares(self._settings.likelihood_say * self._likelihoods)[None]
 
     def _reach(self, tilts: Floats, doubt: Floats, weights: Floats | float, error: Floats) -> Floats:
         widened_tilts = tilts + np.minimum(self._settings.spread_doubt * doubt, 1.0)

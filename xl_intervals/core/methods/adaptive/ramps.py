@@ -5,24 +5,19 @@ from itertools import pairwise
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.core.methods.adaptive.drivers import Switches
 from xl_intervals.core.methods.adaptive.features import Smooths
-from xl_intervals.core.methods.adaptive.settings import AdaptiveSettings
-from xl_intervals.core.regression import Regression
 
 
 class Ramps:
-    """An axis has a ramp over all its rows, one over each half of them, each quarter, and so on.
+    """An axis has a ramp over all its rows, one over each half of them, each quarter, and so on down to `parts`.
 
     The first `coarse` pieces are the switches, the whole ramps and the halves. `sources` numbers the axis or the
     switch that each piece belongs to.
     """
 
-    def __init__(self, regression: Regression, smooths: Smooths, settings: AdaptiveSettings) -> None:
+    def __init__(self, smooths: Smooths, parts: int) -> None:
         self._switches = smooths.switches
         switches, ordered = len(self._switches.columns), smooths.axes.ordered_scores
-        finest = min(settings.most_ramps, max(len(regression.y) / settings.rows_per_ramp, 2))
-        parts = 2 ** int(np.log2(finest))
         knots = ordered[:, np.arange(parts + 1) * (ordered.shape[1] - 1) // parts].tolist()
         spans: dict[tuple[int, float, float], None] = {}  # tied values make some of them the same
         step = parts
@@ -38,10 +33,10 @@ class Ramps:
 
     def at(self, x: Floats, scores: Floats, chosen: Ints) -> Floats:
         """A row for each chosen piece, as precise as `scores`. They are chosen in rising order."""
-        columns, values = self._switches
-        switches, ramps = chosen[chosen < len(columns)], chosen[chosen >= len(columns)] - len(columns)
+        count = len(self._switches.columns)
+        switches, ramps = chosen[chosen < count], chosen[chosen >= count] - count
         out = np.empty((len(chosen), len(x)), scores.dtype)
-        out[: len(switches)] = Switches(columns[switches], values[switches]).at(x)
+        out[: len(switches)] = self._switches.at(x, switches)
         if len(ramps):
             rising = np.take(scores, self._axes[ramps], axis=0, out=out[len(switches) :], mode="clip")
             rising -= self._starts[ramps, None].astype(out.dtype)

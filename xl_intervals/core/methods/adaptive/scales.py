@@ -1,9 +1,9 @@
 """The scales on which y may be modelled. Each takes y in units of the textbook scatter.
 
-Past the largest y a scale goes on straight, so that no bound explodes.
+A scale has the data's `values` on it, and `log_stretch`, the sum of the logs of its slope at each y, which makes
+likelihoods comparable. `departure` tells how far above the textbook fit values on it lie. Past the largest y a scale
+goes on straight, so that no bound explodes.
 """
-
-from typing import Protocol
 
 import numpy as np
 
@@ -11,14 +11,6 @@ from xl_intervals.core.arrays import Floats
 
 _ROOT_SHIFT = 0.1  # of the mean size of y
 _ZERO_SHIFT = 0.02  # of the span of y, which gives a zero a log
-
-
-class MemberScale(Protocol):
-    values: Floats  # the data on this scale
-    log_stretch: float  # the sum of the logs of the scale's slope at each y: makes likelihoods comparable
-
-    def departure(self, values: Floats, fit: Floats) -> Floats:
-        """How far above the textbook fit these values on the scale lie."""
 
 
 class Plain:
@@ -71,6 +63,9 @@ class Root:
     def departure(self, values: Floats, fit: Floats) -> Floats:
         curved = np.minimum(np.abs(values), self._top)
         return 2 * (curved + self._origin) * values - np.copysign(curved * curved, values) - fit
+
+
+MemberScale = Plain | Log | Root
 
 
 def curved_scales(y: Floats, room: float) -> list[MemberScale]:

@@ -28,15 +28,14 @@ def search(
     team = min(members.leader, len(middle.df) - 1)
     roots = np.sqrt(middle.precisions[team])
     residuals, df = middle.residuals[members.leader] * roots, middle.df[team]
-    if (
-        len(roots) <= _FEW_ROWS
-        and _best_pair(data.middle[regression.rank :], roots, residuals) < settings.least_sign / df
-    ):
+    has_few_rows = len(roots) <= _FEW_ROWS
+    if has_few_rows and df * _best_pair(data.middle[regression.rank :], roots, residuals) < settings.least_sign:
         return None
-    ramps = Ramps(regression, smooths, settings)
+    ramps = Ramps(smooths, settings.most_ramps // 2 if has_few_rows else settings.most_ramps)
     if not ramps.coarse:
         return None
-    hat = _Hat(middle.doubt[team], data.middle, roots)
+    hat = middle.doubt[team] @ data.middle  # a factor F of the hat matrix F'F
+    hat *= roots
     screen = _Screen(regression, data.scores, ramps, roots, settings)
     found: list[Product] = []
     penalties: list[float] = []
@@ -44,14 +43,14 @@ def search(
         products = screen.shortlist(residuals)
         terms = product_terms(ramps, products, regression.x, data.scores)
         terms *= roots
-        overlap, gram = hat.overlap(terms), terms @ terms.T
+        overlap, gram = terms @ hat.T, terms @ terms.T
         sigma = max(np.sqrt(residuals @ residuals / df), 1e-10)
         picks, mixes = _select(gram - overlap @ overlap.T, gram.diagonal(), terms @ residuals / sigma, settings)
         if not (picks or screen.has_finer_ramps):
             break
-        mixed = mixes @ terms
-        residuals = residuals - (mixed @ residuals) @ hat.extend(mixed, mixes @ overlap)
-        df -= len(picks)
+        added = mixes @ terms - mixes @ overlap @ hat  # the part of the picks that the model did not yet hold
+        residuals = residuals - (mixes @ (terms @ residuals)) @ added
+        hat, df = np.concatenate([hat, added]), df - len(picks)
         found += [products[pick] for pick in picks]
         penalties += picks.values()
         screen.divide(list(picks))
@@ -66,25 +65,6 @@ def _best_pair(terms: Floats, roots: Floats, residuals: Floats) -> float:
     squares = terms * terms * roots
     pulls = (terms * (residuals * roots)) @ terms.T
     return float((pulls * pulls / (squares @ squares.T + 1e-9)).max() / (residuals @ residuals + 1e-300))
-
-
-class _Hat:
-    """A factor F of the hat matrix F'F. Its first rows, `doubt` times the weighted terms, are too costly to form."""
-
-    def __init__(self, doubt: Floats, terms: Floats, roots: Floats) -> None:
-        self._doubt, self._terms, self._roots = doubt, terms, roots
-        self._added = np.empty((0, len(roots)))
-
-    def overlap(self, terms: Floats) -> Floats:
-        """The terms times F'."""
-        return np.hstack([(terms * self._roots) @ self._terms.T @ self._doubt.T, terms @ self._added.T])
-
-    def extend(self, terms: Floats, overlap: Floats) -> Floats:
-        """Adds, and returns, the part of these terms that the model does not yet hold."""
-        first, later = overlap[:, : len(self._doubt)], overlap[:, len(self._doubt) :]
-        new = terms - (first @ self._doubt @ self._terms) * self._roots - later @ self._added
-        self._added = np.concatenate([self._added, new])
-        return new
 
 
 class _Screen:

@@ -28,14 +28,13 @@ class AdaptiveSettings:
     wild: float = 6.0  # in median absolute errors. A row further out moves the middle as if it were here
 
     # Interactions.
-    least_sign: float = 9.0  # the squared t that some product of two terms needs, for few rows to be searched at all
+    least_sign: float = 9.0  # the squared t of some product of two terms, without which few rows are spared the search
     search_rounds: int = 6  # each can add one more driver to an interaction
     shortlist: int = 24  # products whose gain is worked out exactly in each round
     least_gain: float = 11.0  # the squared t that a product needs
     luck: float = 5.0  # the part of that squared t which is put down to luck, and shrunk away
     search_cost: float = 10.0  # degrees of freedom that each find costs, beyond its own
-    rows_per_ramp: float = 25.0
-    most_ramps: int = 16  # side by side along one axis
+    most_ramps: int = 16  # side by side along one axis, and half as many on few rows. A power of 2
 
     zero_tilt: float = 13.0  # the expected changes in the log odds of a zero, as a multiple of those in the spread
 

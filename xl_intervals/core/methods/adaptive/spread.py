@@ -16,16 +16,11 @@ class Spread:
     """A tilt is the log of a row's spread, less its mean over the data. `tilts` has a row for each scale."""
 
     def __init__(self, terms: Floats, expected: Floats, teams: Floats, settings: AdaptiveSettings) -> None:
-        self._settings, self.tilts = settings, np.zeros((teams.shape[1], terms.shape[1]))
-        self._slopes, self._priors = np.zeros((teams.shape[1], 0)), np.zeros((len(teams), 0))
-        self.expected = np.zeros(0)
-        self.extend(terms, expected)
-
-    def extend(self, terms: Floats, expected: Floats) -> None:
-        """Goes on with these terms. After those that it had come new ones, with these expected squares of slopes."""
+        """`expected` has the square of each term's expected slope."""
         self._terms, self._information = terms, _INFORMATION * (terms @ terms.T)
-        self._slopes, self._priors = widened(self._slopes, 0 * expected), widened(self._priors, expected)
-        self.expected = np.concatenate([self.expected, expected])
+        self._settings, self.expected, self._priors = settings, expected, np.tile(expected, (len(teams), 1))
+        self._slopes = np.zeros((teams.shape[1], len(terms)))
+        self.tilts = self._slopes @ terms
 
     def improve(self, sizes: Floats, teams: Floats) -> Floats:
         """Scoring steps. `sizes` are the errors' over their spreads so far; returns them over the new spreads."""
@@ -58,11 +53,6 @@ class Spread:
     def own_pull(self, sizes: Floats, variances: Floats) -> Floats:
         """How much each data row, with an error of this size, has raised its own tilt."""
         return _INFORMATION * variances * (np.minimum(_relative(sizes), self._settings.largest_pull) - 1)
-
-
-def widened(values: Floats, more: Floats) -> Floats:
-    """With the same further values in each row."""
-    return np.concatenate([values, more[None].repeat(len(values), axis=0)], axis=1)
 
 
 def _relative(sizes: Floats) -> Floats:
