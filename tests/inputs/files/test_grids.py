@@ -70,3 +70,8 @@ def test_one_month_of_each_year_needs_the_header_year(saved):
 def test_a_year_and_a_month_in_other_languages(month, saved):
     path = saved([("Y", month, "Sales"), *((2022 + at // 12, at % 12 + 1, y) for at, y in enumerate(Y))])
     assert next_period(table_in(path, "Sales", "Y", month, forecast=True)) == "2024 1"
+
+
+def test_a_series_is_no_second_row_of_the_header(saved):
+    path = saved([("Name", "Period", *range(2012, 2024)), ("North", "", *X[:12]), ("South", "", *Y[:12])])
+    assert table_in(path, "South", "Period").y.tolist() == Y[:12]

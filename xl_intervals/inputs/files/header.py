@@ -105,6 +105,8 @@ def _guesses(head: Rows, wanted: Sequence[str]) -> Iterator[Header]:
             telling[at] = names
             yield _completed(head, at, wanted)
     for at, names in telling.items():
+        if _holds_amounts([name for name in names if len(name) > 2]):  # a header may count weeks, but has no amounts
+            continue
         uppers = [telling[above] for above in range(at - 1, at - _TALLEST_HEADER, -1) if above in telling]
         if at - 2 in telling and at - 1 in telling:
             uppers.append([f"{top} {own}".strip() for own, top in zip_longest(*uppers[:2], fillvalue="")])

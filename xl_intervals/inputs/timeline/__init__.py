@@ -201,6 +201,6 @@ def _remedy_for_repeats(times: Floats, is_dated: bool, spelling: Periods | Joine
         }
         unit = next(filter(suits.get, suits), "day")
     return (
-        f'To add the rows up, add the option "per={unit}". '
+        f'If one row is a copy, remove it. To add the rows up, add the option "per={unit}". '
         'If they are of several series, put the column that names them in xs and add "by=" with its header.'
     )
