@@ -59,8 +59,8 @@ def test_public_series_are_covered_and_score_better_than_chronos(public_data, mo
     means = table.mean()
     assert 0.93 <= means["95%"] <= 0.97
     assert 0.76 <= means["80%"] <= 0.85
-    assert min(means[f"{weeks} weeks"] for weeks in forecast_business.WEEKS_IN_TOTALS) >= 0.9
-    assert means.chronos <= 0.95
+    assert min(means[f"{weeks} weeks"] for weeks in forecast_business.WEEKS_IN_TOTALS) >= 0.93
+    assert means.chronos <= 0.9
     assert table.upper["monthly-car-parts"] >= 0.94
 
 
