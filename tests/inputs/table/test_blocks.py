@@ -3,6 +3,7 @@
 import pytest
 
 from tests.inputs.test_real_layouts import HEADER, ROWS, Y, saved, table_in
+from xl_intervals import fit
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.ranges import read_range
@@ -41,7 +42,18 @@ def test_blocks_that_may_be_on_other_subjects_are_refused(title, header, read):
 def test_a_heading_over_ys_of_another_size_is_in_doubt(read):
     shops, staff = ([(f"{name} {at}", x, y) for at, (_, x, y) in enumerate(ROWS)] for name in ("Shop", "Team"))
     with pytest.raises(IntervalError, match='opens the block "Headcount"'):
-        read([HEADER, *shops, ("Headcount",), *((name, x, y // 100) for name, x, y in staff[::-1])])
+        read([HEADER, *shops, (), ("Headcount",), *((name, x, y // 100) for name, x, y in staff[::-1])])
+
+
+def test_a_name_whose_values_are_missing_is_no_heading(read):
+    sizes = [1000 * y for y in Y[:12]] + Y[12:]
+    rows = [(f"Shop {at}", x, y) for at, ((_, x, _), y) in enumerate(zip(ROWS, sizes, strict=True))]
+    assert read([HEADER, *rows[:12], ("Shop closed",), *rows[12:]]) == sizes
+
+
+def test_the_last_row_of_a_label_is_no_title_though_its_y_is_missing():
+    ys, xs = [*(y / 1000 for y in Y), None, *Y], ["Growth"] * 25 + ["Level"] * 24
+    assert fit(ys, xs).stats().rows_used == 48
 
 
 def test_without_the_rows_between_them_they_are_one_table(read):

@@ -218,3 +218,12 @@ def test_a_figure_that_repeats_between_zeros_is_no_subtotal():
     draws = np.random.default_rng(5)
     share = np.repeat(draws.uniform(40, 90, 28).round(2), 12) * (draws.random(336) < 0.6)  # a team's, or 0
     assert len(fit(draws.normal(100, 20, 336).round(2), share).table.y) == 336
+
+
+def test_small_counts_beside_amounts_of_many_digits_are_data():
+    y = [1, 0, 1, 1, 0, 0, 2, 1, 1, 94.68244794896555, 100.69168763673598, 94.56443574790916]
+    assert len(table(y, X).y) == 12
+
+
+def test_closing_means_are_found_though_a_predictor_has_gaps():
+    assert table([*Y, np.mean(Y)], [*X[:8], *[None] * 4, np.mean(X[:8])]).y.tolist() == Y[:8]

@@ -15,7 +15,7 @@ from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.periods.names import is_period
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.captions import OUTPUT, caption_of, rows_called
-from xl_intervals.inputs.table.headers import KINDS_OF_GROUP, is_proper_word, name_in, repeats_a_label
+from xl_intervals.inputs.table.headers import KINDS_OF_GROUP, is_proper_word, name_in
 from xl_intervals.inputs.text.dates import LIKELY_SERIALS
 
 _SENTENCE = re.compile(r".*(?:[^\W\d]{2}\W?\s+\w|[:：]|[^\W\d]{4})|[*†©#]|\(\d+ rows?")
@@ -68,9 +68,11 @@ class Words:
         titles = {row: text for row, text in beside.items() if self._empty[row]}
         for column in outside:
             for row in (self._empty & (column.kinds == Kind.WORD)).nonzero()[0][:_MOST_TITLES].tolist():
-                titles.setdefault(row, str(column.cell(row)).strip())
+                is_alone = sum(other.kinds[row] != Kind.BLANK for other in outside) == 1
+                if is_alone and not _is_label([column], row):  # else a case whose values are missing
+                    titles.setdefault(row, str(column.cell(row)).strip())
         for row in self._alone.nonzero()[0][:_MOST_TITLES].tolist():
-            if self._worded[row] or not repeats_a_label(self._labels, row):
+            if self._worded[row] or not _is_label(self._labels, row):
                 titles[row] = self._text(row)
         # A row with a caption is a total, unless it is a header such as "Total sales".
         totals = {row for row in captions if row not in titles and not (self._worded[row] and self._is_header(row))}
@@ -122,7 +124,8 @@ class Words:
         if any(_starts_again(column, above, below) for column in (*self._columns[1:], *outside)):
             is_alike = all(self._alike(above, below, max(1, 6 / count**0.5), count)[:1])
             return bool(not is_alike or _SUMMARY.search(title) or caption_of(title))
-        return count > 5 and self._is_other_measure(above, below) and self._alike(above, below)[1:2] == [True]
+        is_set_apart = count > 5 and self._empty[min(found.titles) - 1] and len(found.titles) == 1
+        return bool(is_set_apart) and self._is_other_measure(above, below) and self._alike(above, below)[1:2] == [True]
 
     def _is_other_table(self, found: _Break, worded: list[int]) -> bool:
         """Whether words in the columns of numbers open another table or a summary, and are no slips."""
@@ -222,6 +225,12 @@ class Words:
 
     def _repeats_header(self, row: int) -> bool:
         return any(self._names) and [fold(name_in(column, row)) for column in self._columns] == self._names
+
+
+def _is_label(columns: list[Column], row: int) -> bool:
+    """Whether the row's word stands in other rows too."""
+    worded = (column.text_codes for column in columns if column.kinds[row] == Kind.WORD)
+    return any(np.count_nonzero(codes == codes[row]) > 1 for codes in worded)
 
 
 def _starts_again(column: Column, above: Ints, below: Ints) -> bool:

@@ -146,8 +146,9 @@ def start_of_statistics(y: Floats, x: list[Floats], gaps: list[int]) -> int:
     counts = np.arange(first, len(y))[:, None]  # a row for each start, to compare with a column for each row
     is_mean = is_count = counts <= counts.T
     for values in (y, *x):
-        tail, sums = values[first:], (values[: first - 1].sum() + values[first - 1 : -1].cumsum())[:, None]
-        is_near = np.abs(sums / counts - tail) <= np.where(tail % 1, 0.05, 0.5) + EXACT * np.abs(tail)
+        tail, known = values[first:], ~np.isnan(values)
+        sums, sizes = (each.cumsum()[first - 1 : -1, None] for each in (np.where(known, values, 0.0), known))
+        is_near = np.abs(sums / sizes - tail) <= np.where(tail % 1, 0.05, 0.5) + EXACT * np.abs(tail)
         is_mean = is_mean & (is_near if values is y else is_near | (np.abs(sums - tail) <= ROUNDED * np.abs(tail)))
         is_count = is_count & (tail == counts)
         if not (is_mean | is_count).any():

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
 
@@ -30,6 +31,10 @@ class Claims(NamedTuple):
     rows: Ints
     starts: Ints
     ends: Ints
+
+    def over(self, running: NDArray[Any]) -> NDArray[Any]:
+        """For each claim, how much a running total grows over its rows."""
+        return running[self.ends] - running[self.starts]
 
     @staticmethod
     def one(row: int, start: int, end: int) -> "Claims":
@@ -80,28 +85,30 @@ class Amounts:
     def __init__(self, values: Floats, data: Mask) -> None:
         counted = data & ~np.isnan(values)
         self.values, self._data = values, values[counted]
-        self._sums = np.concatenate([[0.0], np.cumsum(np.where(counted, values, 0.0))])
-        self._counts = np.concatenate([[0], np.cumsum(counted)])
-        self._parts = np.concatenate([[0], np.cumsum(counted & (values != 0))])
         self._step = step_of(self._data)
+        # Running totals of the values, and of how many there are in all, other than 0, and with a fraction.
+        kept = np.append(0.0, np.where(counted, values, 0.0))
+        self._sums, self._counts = kept.cumsum(), np.append(0, counted).cumsum()
+        self._parts, self._fractions = (kept != 0).cumsum(), (kept != np.floor(kept)).cumsum()
 
     def parts(self, claims: Claims) -> Ints:
         """How many values other than 0 each sum has."""
-        return self._parts[claims.ends] - self._parts[claims.starts]
+        return claims.over(self._parts)
 
     def chance_of_sum(self, claims: Claims, *, is_announced: bool = False) -> Floats:
-        value, count = self.values[claims.rows], self._counts[claims.ends] - self._counts[claims.starts]
-        miss, size = np.abs(value - (self._sums[claims.ends] - self._sums[claims.starts])), np.abs(value)
+        value, count = self.values[claims.rows], claims.over(self._counts)
+        miss, size = np.abs(value - claims.over(self._sums)), np.abs(value)
         rounding = min(self._step, 1.0) * np.sqrt(count + 1)
         allowed = np.maximum(rounding, ROUNDED * size) if is_announced else np.minimum(rounding, ROUNDED * size)
         fits = (count > 0) & (miss <= allowed + EXACT * (size + np.abs(self._sums[claims.ends]) * 1e-4))
         if (is_single := fits & (self.parts(claims) == 1)).any():  # no more than a value like its neighbour's
             size = np.where(is_single, np.minimum(size, self._spread), size)
-        return self._chance(fits, value, 2 * miss + self._step, size)
+        step = np.maximum(self._step, claims.over(self._fractions) == 0)  # whole numbers add up as easily among others
+        return self._chance(fits, value, 2 * miss + step, size)
 
     def chance_of_mean(self, claims: Claims) -> Floats:
-        value, count = self.values[claims.rows], self._counts[claims.ends] - self._counts[claims.starts]
-        miss = np.abs(value - (self._sums[claims.ends] - self._sums[claims.starts]) / np.maximum(count, 1))
+        value, count = self.values[claims.rows], claims.over(self._counts)
+        miss = np.abs(value - claims.over(self._sums) / np.maximum(count, 1))
         unit = _last_digit(value)
         fits = (count > 0) & (miss <= (unit + np.minimum(unit, self._step)) / 2 + EXACT * np.abs(value))
         window = 2 * miss + np.where(np.fmod(value, self._step) == 0, self._step, unit)
