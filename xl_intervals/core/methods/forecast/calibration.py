@@ -18,6 +18,7 @@ from xl_intervals.core.methods.forecast.holidays import InDays
 from xl_intervals.core.special import stdtrit
 
 CHANCES = np.array([0.005, 0.025, 0.1, 0.5, 0.9, 0.975, 0.995])  # at which quantiles are learnt
+_MIDDLE = 3
 IN_TAIL = np.array([1, 1, 0.5, 0, 0.5, 1, 1])  # how far out each of CHANCES is
 SIDE = np.sign(CHANCES - 0.5)
 
@@ -25,6 +26,7 @@ _STRIDE, _LONGEST = 5, 625  # the horizons that are learnt are the powers of the
 _LARGEST = 3.0  # the most that one error counts, in standard deviations
 AS_NORMAL = 0.91  # narrows Student's t to about a normal's width at 95%
 _CARRIED = 0.6  # the share of an effect on the spread that is expected to carry over to the next horizon
+_HOLIDAY_DOUBT = 0.18  # the share by which a holiday's effect may differ from the few times that it was seen
 _SAMPLED = 16  # past periods at which the fit's own flattery is measured
 # The log of the spread depends on the state of things: a constant, the log size of the latest errors and of those over
 # six times as long, and the level. For each: its expected effect, the doubt about that, and the doubt about how far the
@@ -66,7 +68,10 @@ class Calibration:
         if isinstance(fit.holidays, InDays):
             coefficients = fit.coefficients[:, fit.places()["holidays"]]
             for rows in blocks(len(horizons), fit.holidays.block.size):
-                each[:, :, rows] += fit.holidays.doubt(horizons[rows], coefficients, CHANCES) / spread[:, None, rows]
+                on_fit, effect = fit.holidays.effects(horizons[rows], coefficients, CHANCES)
+                middle, unit = each[:, _MIDDLE, None, rows], spread[:, None, rows]
+                apart = np.hypot(each[:, :, rows] - middle, _HOLIDAY_DOUBT * self._knots[:, None] * effect / unit)
+                each[:, :, rows] = middle + SIDE[:, None] * apart + (effect - on_fit) / unit
             each.sort(axis=1)
         return Quantiles(self._knots, each, lambda scale, shares: self._replays[scale].total(horizons, shares, terms))
 
@@ -141,7 +146,7 @@ class ErrorReplay:
         in_tail = len(scores) / overlap * np.minimum(np.minimum(CHANCES, 1 - CHANCES), 0.05)
         trust = in_tail / (in_tail + settings.tail_rows)
         quantiles = settings.calibrated_doubt**IN_TAIL * (trust * seen + (1 - trust) * self._expected)
-        quantiles += (1 - IN_TAIL) * trust[len(CHANCES) // 2] * median
+        quantiles += (1 - IN_TAIL) * trust[_MIDDLE] * median
         by_state, along_calendar = np.hsplit(shared + SIDE[:, None] * sided, [len(self._states)])
         return Learnt(quantiles * np.exp(by_state @ self._states[:, -1]), along_calendar, effects)
 

@@ -110,16 +110,16 @@ class InDays(Holidays):
     def columns(self, periods: Floats) -> Floats:
         return self._columns(*self._around(periods))
 
-    def doubt(self, periods: Floats, coefficients: Floats, quantiles: Floats) -> Floats:
-        """How far each quantile moves, by scale, since a holiday may not recur. The fit has its effect times its
-        chance, but a quantile has all of it or none, unless the chance is close to the quantile's own."""
+    def effects(self, periods: Floats, coefficients: Floats, quantiles: Floats) -> tuple[Floats, Floats]:
+        """By scale, on the fit and on each quantile. A holiday may not recur, so the fit has its effect times its
+        chance. A quantile has all of it or none, unless the chance is close to the quantile's own."""
         times, stretches, at, chances = self._around(periods)
         columns = [self._columns(times, stretches, at, each) for each in (chances, np.floor(chances), np.ceil(chances))]
         expected, without, within = (coefficients @ np.array(columns))[:, :, None]
         chance = np.minimum(chances.sum(axis=0), 1)[at]
         passed = np.where(within < without, quantiles[:, None], 1 - quantiles[:, None])
         share = np.clip((chance - passed) / (2 * np.minimum(passed, 1 - passed)) + 0.5, 0, 1)
-        return np.where(chance > 0, without + share * (within - without) - expected, 0.0)
+        return expected, np.where(chance > 0, without + share * (within - without), expected)
 
     def _around(self, periods: Floats) -> tuple[Floats, Floats, Ints, Floats]:
         """The periods' times, and their `_stretches`; where each is among their days and those on either side; and the
