@@ -1,14 +1,15 @@
 """The scales on which y may be modelled. Each takes y in units of the textbook scatter.
 
 A scale has the data's `values` on it, and `log_stretch`, the sum of the logs of its slope at each y, which makes
-likelihoods comparable. `departure` tells how far above the textbook fit values on it lie. Past the largest y a scale
-goes on straight, so that no bound explodes.
+likelihoods comparable. `departure` tells how far above the textbook fit values on it lie. A little past the largest y a
+scale goes on straight, so that no bound explodes.
 """
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
 
+_HEADROOM = 1.25  # times the largest y, past which a scale goes on straight
 _ROOT_SHIFT = 0.1  # of the mean size of y
 _ZERO_SHIFT = 0.02  # of the span of y, which gives a zero a log
 
@@ -37,7 +38,7 @@ class Log:
         self._ceiling = sizes.max() + room * span
         left = 1 - sizes / self._ceiling
         odds = sizes / left
-        self._top = odds.max()
+        self._top = _HEADROOM * odds.max()
         self.values = self._sign * np.log(odds / self._top)
         self.log_stretch = -float(np.log(sizes * left).sum())
 
@@ -56,7 +57,7 @@ class Root:
         shift = _ROOT_SHIFT * sizes.mean()
         roots = np.sqrt(sizes + shift)
         self._origin = np.sqrt(shift)
-        self._top = roots.max() - self._origin
+        self._top = np.sqrt(_HEADROOM) * roots.max() - self._origin
         self.values = np.sign(y) * (roots - self._origin)
         self.log_stretch = -float(np.log(2 * roots).sum())
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class AdaptiveSettings:
     # The expected size of each part of the middle, in units of the scatter.
-    own_terms: float = 1.5  # the formula's own, as a multiple of what the textbook fit shows
+    own_terms: float = 1.8  # the formula's own, as a multiple of what the textbook fit shows
     bend: float = 0.4  # the main axis, once it is evened out
     side_bend: float = 1.8  # all the other drivers together
     wave: float = 0.7  # a wave along an axis, as a share of these two
 
     # The expected change in the log of the spread.
-    tilt: float = 0.18  # along the main axis
-    spread_wave: float = 0.14  # in waves along it
+    tilt: float = 0.22  # along the main axis
+    spread_wave: float = 0.1  # in waves along it
     side_tilt: float = 0.04  # along each numeric driver
     side_wave: float = 0.035  # in a wave along it
     switch_tilt: float = 0.08  # with each label
@@ -51,11 +51,11 @@ class AdaptiveSettings:
     few_rows: float = 0.65  # widening, over df, that pays for choosing the curve and the scale from the same rows
 
     # The scales.
-    curved_cost: float = 1.3  # the log of the odds against each but y itself, before any data
-    room: float = 0.4  # between the largest y and the ceiling, as a share of the span of y
+    curved_cost: float = 1.5  # the log of the odds against each but y itself, before any data
+    room: float = 0.6  # between the largest y and the ceiling, as a share of the span of y
     likelihood_say: float = 0.08  # well under 1: no scale is the true one, and a mix does better
     score_say: float = 0.11  # that of its interval score, which sees where a log makes upper bounds too high
-    scale_doubt: float = 1.6  # a total's further error, as a multiple of how far the scales disagree on it
+    scale_doubt: float = 2.0  # a total's further error, as a multiple of how far the scales disagree on it
 
 
 SETTINGS = AdaptiveSettings()
