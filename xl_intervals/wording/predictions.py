@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, TextIO
 
 import numpy as np
@@ -30,7 +31,9 @@ def write_csv(answers: Answers, out: TextIO) -> None:
     out.write(",".join([*(_csv_field(title) for title, _ in naming), *results]) + "\n")
     columns = [*(cells for _, cells in naming), *(_numbers(answers, *each, None) for each in results.items())]
     line = ",".join(["%s"] * len(columns)) + "\n"  # a quarter faster than the csv module, which scans each number
-    out.writelines(line % row for row in zip(*columns, strict=True))
+    rows = zip(*columns, strict=True)
+    while block := "".join(map(line.__mod__, islice(rows, 5000))):  # the output may be unbuffered
+        out.write(block)
 
 
 @quietly
