@@ -149,7 +149,10 @@ def _sum_up_their_years(y: Floats, positions: Ints, per_year: int) -> bool:
 def rows_that_are_no_period(column: Column, name: str, y: Floats, live: Mask) -> list[int]:
     """In a table with a row for each period: rows at its ends such as "Opening balance", "TTM" or "% of budget"."""
     rows = _NO_ROWS if column.is_plain else (live & ~np.isnan(y)).nonzero()[0]
-    if not _FEWEST_ROWS < len(rows) < MOST_MIXED_ROWS:
+    if not _FEWEST_ROWS < len(rows) < MOST_MIXED_ROWS or Kind.WORD not in (
+        column.kinds[rows[0]],
+        column.kinds[rows[-1]],
+    ):
         return []
     middle = rows[len(rows) // 2]
     usual = _outline(str(column.cell(middle)))

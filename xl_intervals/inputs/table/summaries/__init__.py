@@ -25,7 +25,7 @@ from xl_intervals.inputs.table.summaries.sums import sums_in
 def may_hold_summaries(ys: Block, xs: Block) -> bool:
     """For blocks of plain numbers: whether the search would have anything to weigh."""
     y, x, of_y = ys.numbers[:, 0], xs.numbers, ys.extremes
-    return any(sums_in(y, x, of_y, xs.extremes)) or ends.may_have_closing_block(y, x, *of_y)
+    return any(sums_in(y, x, of_y, xs.extremes)) or ends.may_have_closing_block(y, x.T, *of_y)
 
 
 @np.errstate(all="ignore")

@@ -1,5 +1,6 @@
 """Rows at an end of the table. They need not add up exactly, since their place speaks against them too."""
 
+from collections.abc import Iterable
 from itertools import takewhile
 
 import numpy as np
@@ -90,11 +91,10 @@ def beyond_totals(y: Floats, rows: Ints, totals: Ints) -> list[int]:
 def closing_block(search: Search, rows: Ints, filled: Mask) -> Ints:
     """Statistics that nothing announces, or a plan under an empty row. `filled` is False in the sheet's empty rows."""
     y, *x = (column.values[rows] for column in search.columns)
-    gaps = (
-        (np.diff(np.cumsum(~filled)[rows]).nonzero()[0] + 1).tolist()
-        if len(rows) and not filled[rows[0] : rows[-1]].all()
-        else []
-    )
+    has_gaps = len(rows) > 0 and not filled[rows[0] : rows[-1]].all()
+    if not (has_gaps or (len(y) and may_have_closing_block(y, x, y.min(), y.max()))):
+        return rows[:0]
+    gaps = (np.diff(np.cumsum(~filled)[rows]).nonzero()[0] + 1).tolist()
     if start := start_of_statistics(y, x, gaps):
         return rows[start:]
     if (row := _towering_row(y, x)) is not None:
@@ -107,13 +107,13 @@ def closing_block(search: Search, rows: Ints, filled: Mask) -> Ints:
     return rows[:0]
 
 
-def may_have_closing_block(y: Floats, x: Floats, low: float, high: float) -> bool:
-    """For plain numbers. Nearly all are cleared by the extremes and the sum of y alone."""
+def may_have_closing_block(y: Floats, x: Iterable[Floats], low: float, high: float) -> bool:
+    """Given the columns of x. Nearly all data are cleared by the extremes and the sum of y alone."""
     count = len(y)
     if count <= _FEWEST_ROWS:
         return False
     whole = float(y.dot(_ONES[:count]) if count <= len(_ONES) else y.sum())
-    if whole < 5 * high and _towering_row(y, list(x.T)) is not None:
+    if whole < 5 * high and _towering_row(y, list(x)) is not None:
         return True
     miss = abs(y.item(-1) - whole / count)
     if miss > 0.5 + EXACT * abs(high) or miss >= (high - low) / 50:  # then a block must hold a value far from the rest
@@ -121,7 +121,7 @@ def may_have_closing_block(y: Floats, x: Floats, low: float, high: float) -> boo
         has_far_value = high - low > 3 * (top[-1] - top[0]) or 20 * low < top[0] > 0
         if not has_far_value or {low, high}.isdisjoint(y[-_MOST_STATISTICS:].tolist()):
             return False
-    return start_of_statistics(y, list(x.T), []) > 0
+    return start_of_statistics(y, list(x), []) > 0
 
 
 def _towering_row(y: Floats, x: list[Floats]) -> int | None:

@@ -179,6 +179,8 @@ class Search:
 
     def _by_marks(self) -> Ints:
         """A suspect that is real data spoils the sums of the others, so the plain Totals are also tried alone."""
+        if not (self.captions or self.worded.any()):
+            return _NO_ROWS
         marked, totals = self.worded.copy(), [row for row, each in self.captions.items() if each.is_plain_total]
         marked[list(self.captions)] = True
         suspects = (marked & self.data).nonzero()[0]
