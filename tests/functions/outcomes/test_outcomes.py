@@ -105,13 +105,14 @@ def test_two_counts_with_their_exposures_are_compared_as_poisson():
     assert found.std_error[1] == pytest.approx((1 / 12 + 1 / 30) ** 0.5)
 
 
-def test_shares_that_scatter_more_than_their_trials_get_wider_ranges_and_a_warning():
+def test_shares_that_scatter_more_than_their_trials_get_wider_ranges_and_a_note():
     random = np.random.default_rng(1)
     known, fresh = random.binomial(TRIALS, random.beta(20 * RATES, 20 * (1 - RATES), (2, ROWS)))
     model = xi.fit(known / TRIALS, X, weights=TRIALS, yes_no=True)
     band = model.pi(X, new_weights=TRIALS)
     assert 0.93 < np.mean((band.lower <= fresh) & (fresh <= band.upper)) < 0.985
-    assert codes(model.check()) == ["shares_scatter"]
+    assert codes(model.check()) == []
+    assert any(each.status == "Note" and each.topic == "Over-dispersion" for each in model.check())
 
 
 def test_the_weight_of_a_count_repeats_its_row():

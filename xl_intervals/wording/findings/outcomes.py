@@ -38,8 +38,11 @@ FINDINGS = {
         "A curve or an interaction may be missing[?can_search , which REG_MODELS looks for]."),
     "shares_scatter": Wording("Over-dispersion",
         "The shares have {ratio:times} the variance that their trials explain. Ranges for new values allow for that, "
-        "but those of the rate and the effects are too narrow.",
-        "Add what makes the rows differ to xs."),
+        "but those of the rate and the effects may be too narrow.",
+        "Add more rows, or add what makes the rows differ to xs."),
+    "shares_widened": Wording("Over-dispersion",
+        "The shares have {ratio:times} the variance that their trials explain, and all ranges are wider for that.",
+        "For narrower ones, add what makes the rows differ to xs."),
     "binomial_scatter": Wording("Over-dispersion", "The shares scatter about as much as their trials explain."),
     "counts_scatter": Wording("Over-dispersion",
         "A typical count has {ratio:times} the variance of a Poisson count, and the ranges allow for that."),
