@@ -66,6 +66,9 @@ WHOLE = {
     "checks under the total": [HEADER, *ROWS, ("Total", sum(X), sum(Y)), ("Per ledger", 11, 12), ("% of plan", 1, 1)],
     "yearly means in the margin": [HEADER, (2022, 340, 5400), (2023, 360, 5600), ("2023 Q4", 370, 5700), *ROWS],
     "a row repeated as a part": [HEADER, *ROWS[:5], ("of which: online", 90, 1400), *ROWS[5:]],
+    "columns that are numbered": [HEADER, (1, 2, 3), *ROWS],
+    "columns that are numbered in brackets": [HEADER, ("(1)", "(2)", "(3)"), *ROWS],
+    "a count of the rows": [HEADER, *ROWS, ("n", 24, 24)],
     "facts with numbers": [HEADER, *FACTS, ("Series", "AB12X", "AB13X"), *ROWS],
 }
 
@@ -94,6 +97,11 @@ def test_what_is_in_doubt_is_refused_and_the_advice_works(cause, saved):
     with pytest.raises(IntervalError, match=f'{cause}.*"as is"'):
         table_in(path, "Sales", "Spend")
     assert len(table_in(path, "Sales", "Spend", as_is=True).y) == (48 if cause == "another size" else 25)
+
+
+def test_a_small_first_row_is_no_numbering_of_the_columns(saved):
+    launch = [(month, at, at + 1 + 40 * (at - 1)) for at, (month, _, _) in enumerate(ROWS, 1)]
+    assert len(table_in(saved([HEADER, *launch]), "Sales", "Spend").y) == 24
 
 
 def test_a_gap_alone_ends_nothing(saved):

@@ -32,6 +32,8 @@ KINDS_OF_GROUP = (
 )
 _HEADER_WORD = re.compile(rf"\b(?:{KINDS_OF_GROUP})$")
 _ROWS_COMPARED = 20
+_FEWEST_AMOUNTS = 6
+_MOST_NUMBERED = 40
 
 
 class Heading(NamedTuple):
@@ -85,13 +87,24 @@ def find_header(columns: list[Column], numeric: list[Column], *, is_named: bool 
         elif has_label:
             labelled.append(row)
     if is_named:
-        return Heading(None, headings[-1] + 1 if headings else 0)
+        return Heading(None, _past_column_numbers(numeric, headings[-1] + 1 if headings else 0))
     if not headings:
         headings = [row for row in labelled if not any(column.kinds[row] > Kind.BLANK for column in numeric)][:1]
     if not headings:
         return Heading(None, 0)
     candidates = headings + [row for row in labelled if row < headings[-1]]
-    return Heading(max(candidates, key=lambda row: _merit_as_header(columns, row)), headings[-1] + 1)
+    header = max(candidates, key=lambda row: _merit_as_header(columns, row))
+    return Heading(header, _past_column_numbers(numeric, headings[-1] + 1))
+
+
+def _past_column_numbers(numeric: list[Column], row: int) -> int:
+    """Official tables number their columns under the header: 1, 2, 3 or (1), (2), (3), over much larger amounts."""
+    top = np.abs([column.values[row : row + HEAD_ROWS] for column in numeric])
+    if len(numeric) < 2 or top.shape[1] <= _FEWEST_AMOUNTS:
+        return row
+    numbers, smallest = top[:, 0], np.fmin.reduce(top[:, 1:], axis=1)
+    are_places = len(set(numbers.tolist()) & set(range(1, _MOST_NUMBERED + 1))) == len(numeric)
+    return row + 1 if are_places and (smallest > 20 * numbers).all() else row
 
 
 def _has_names_below(numeric: list[Column], row: int) -> bool:

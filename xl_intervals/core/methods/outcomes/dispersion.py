@@ -146,6 +146,5 @@ def extra_scatter(misses: Floats, variances: Floats, leverage: Floats, trials: F
     if pearson > df:
         correlation = min((pearson * widening(df, 0) - df) / float(free @ (trials - 1)), 1.0)
     of_fit = 1 + correlation * float(leverage @ (trials - 1) / leverage.sum())
-    return ExtraScatter(
-        correlation, of_fit, pearson / df, float(gammaincc(df / 2 / stretch, pearson / 2 / stretch)), df
-    )
+    chance = float(gammaincc(df / 2 / stretch, pearson / 2 / stretch))
+    return ExtraScatter(correlation, of_fit, pearson / df, chance, df)

@@ -156,7 +156,7 @@ def start_of_statistics(y: Floats, x: list[Floats], gaps: list[int]) -> int:
     for start, row in (first + np.argwhere(is_mean | is_count))[::-1].tolist():
         is_apart = row == start and (start == len(y) - 1 or start in gaps)
         if y[row] == start and is_count[start - first, row - first]:
-            if all(is_far(values[row], values[:start]) for values in (y, *x)):
+            if is_far(y[row], y[:start]):
                 return int(start)
         elif (is_apart or is_far(y[start:], y[:start])) and abs(y[row] - y[:start].mean()) < np.ptp(y[:start]) / 50:
             claim, data = Claims.one(row, 0, start), np.arange(len(y)) < start
