@@ -5,6 +5,7 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, blocks
 
 _OFFSETS = np.geomspace(0.005, 2.0, 3)[:, None]
+_SIGNS = np.repeat([1, -1], len(_OFFSETS))  # half of the logs are of the distance to the top
 _ENDS = np.array([[0.0, 0.1, 0.9, 1.0]])
 _MOST_ROWS = 2000  # evenly spaced in rank, they show a variable's shape as well as all of them would
 
@@ -13,17 +14,17 @@ class Axes:
     """Each row of `values` becomes a score, by the mix of shifted logs that makes it most nearly normal."""
 
     def __init__(self, values: Floats) -> None:
-        count = values.shape[1]
-        ordered = np.sort(values)[:, np.linspace(0, count - 1, min(count, _MOST_ROWS), dtype=np.intp)]
+        count, kept = values.shape[1], min(values.shape[1], _MOST_ROWS)
+        ordered = np.sort(values).take(np.arange(kept) * (count - 1) // (kept - 1), axis=1)
         self._low = ordered[:, :1]
         self._half_span = ordered[:, -1:] / 2 - self._low / 2
         logs = _logs(self._place(ordered))
-        centres = logs.mean(axis=2)
+        centres = logs.sum(axis=2) / kept
         logs -= centres[:, :, None]
-        spreads = np.sqrt(np.einsum("ijk,ijk->ij", logs, logs) / logs.shape[2])
+        spreads = np.sqrt(np.einsum("ijk,ijk->ij", logs, logs) / kept)
         evidence = -(centres + np.log(spreads)) * min(count, 50)
         shares = np.exp(evidence - evidence.max(axis=1, keepdims=True))
-        mix = shares / shares.sum(axis=1, keepdims=True) / spreads * np.repeat([1, -1], len(_OFFSETS))
+        mix = shares / shares.sum(axis=1, keepdims=True) / spreads * _SIGNS
         self._mix, self._centre = mix[:, None], (mix * centres).sum(axis=1, keepdims=True)
         self.ordered_scores = (self._mix @ logs)[:, 0]
         first, early, late, last = self._score(_ENDS).T[:, :, None]
@@ -52,7 +53,5 @@ class Axes:
 
 
 def _logs(place: Floats) -> Floats:
-    shifted = np.empty((len(place), 2, len(_OFFSETS), place.shape[1]))
-    np.add(place[:, None], _OFFSETS, out=shifted[:, 0])
-    np.subtract(1 + _OFFSETS, place[:, None], out=shifted[:, 1])
-    return np.log(shifted, out=shifted).reshape(len(place), 2 * len(_OFFSETS), place.shape[1])
+    logs = np.concatenate([place[:, None] + _OFFSETS, 1 + _OFFSETS - place[:, None]], axis=1)
+    return np.log(logs, out=logs)

@@ -16,6 +16,7 @@ class Switches(NamedTuple):
 
     columns: Ints
     values: Floats
+    shares: Floats  # of the rows in which each is on
 
     def at(self, x: Floats, chosen: Ints | slice = slice(None)) -> Floats:
         return (x.T[self.columns[chosen]] == self.values[chosen, None]).astype(float)
@@ -52,4 +53,5 @@ def switches_of(regression: Regression, sides: Ints) -> Switches:
     if len(found) > _MOST_SWITCHES:  # labels with as many rows go or stay together, whatever they are called
         too_few = sorted(each[0] for each in found)[-_MOST_SWITCHES - 1]
         found = [each for each in found if each[0] > too_few]
-    return Switches(np.array([each[1] for each in found], dtype=np.intp), np.array([each[2] for each in found]))
+    rows_on, columns, values = np.reshape(found, (-1, 3)).T
+    return Switches(columns.astype(np.intp), values, rows_on / count)

@@ -56,7 +56,6 @@ class Smooths:
         self.axes = Axes(along_axes)
         scores, beyond = self.axes.at(along_axes)
 
-        self._switch_means = self.switches.at(regression.x).mean(axis=1, keepdims=True)
         curves = (1 + _MAIN_WAVES) * self._has_main
         self._straight_parts, self._spread_means = np.zeros((curves, regression.rank)), np.zeros(1)
         self.data = self._at(regression.x, fit, scores, beyond)
@@ -80,7 +79,7 @@ class Smooths:
             np.multiply(self._solution.coordinates(x[rows]).T, self._own_unit, out=own[:, rows])
         bends = scores + self._settings.slope_beyond * beyond
         tilts = scores + self._settings.slope_beyond * np.arcsinh(beyond)
-        half_waves, switches = self.axes.half_waves(scores), self.switches.at(x) - self._switch_means
+        half_waves, switches = self.axes.half_waves(scores), self.switches.at(x) - self.switches.shares[:, None]
         main = _harmonics(half_waves[: self._has_main], _MAIN_WAVES)
         sides = _harmonics(half_waves[self._has_main :], _SIDE_WAVES)
         curves = np.concatenate([bends[: self._has_main], *main])

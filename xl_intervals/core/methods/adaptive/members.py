@@ -44,7 +44,7 @@ class Members:
         self._teams = np.full((1, len(scales)), 1 / len(scales)) if self._are_one_team else np.eye(len(scales))
         self._trust = np.ones(self._values.shape)
         self.spread = Spread(smooths.data.spread, smooths.spread_priors, self._teams, settings)
-        self._fit_middle(smooths.data.middle, np.tile(self.expected, (len(self._teams), 1)))
+        self._fit_middle(smooths.data.middle, self.expected[None].repeat(len(self._teams), axis=0))
         self._fit_spread()
         self._fit_middle(smooths.data.middle, self.middle.priors)
 

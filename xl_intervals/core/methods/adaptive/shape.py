@@ -31,8 +31,8 @@ def quantiles(errors: Floats, df: float, settings: AdaptiveSettings) -> Floats:
     bends = np.clip(skewness / 3 * count / (count + settings.skew_rows), -0.6, 0.6)
     smooth = skewed(student(df, settings), bends[:, None])
 
-    beyond = count * _TAILS
-    own = np.array([np.interp(_BELOW * (count + 1) - 1, np.arange(count), each) for each in ordered])
+    beyond, wanted, ranks = count * _TAILS, _BELOW * (count + 1) - 1, np.arange(count)
+    own = np.array([np.interp(wanted, ranks, each) for each in ordered])
     blend = smooth + beyond**2 / (beyond**2 + settings.tail_rows**2) * (own - smooth)
     for tail in (slice(MIDDLE + 8, None), slice(MIDDLE - 8, None, -1)):
         # A tail that is long as far as the data reach stays that long past them.

@@ -18,7 +18,7 @@ class Spread:
     def __init__(self, terms: Floats, expected: Floats, teams: Floats, settings: AdaptiveSettings) -> None:
         """`expected` has the square of each term's expected slope."""
         self._terms, self._information = terms, _INFORMATION * (terms @ terms.T)
-        self._settings, self.expected, self._priors = settings, expected, np.tile(expected, (len(teams), 1))
+        self._settings, self.expected, self._priors = settings, expected, expected[None].repeat(len(teams), axis=0)
         self._slopes = np.zeros((teams.shape[1], len(terms)))
         self.tilts = self._slopes @ terms
 

@@ -15,7 +15,7 @@ class Zeros:
     """A logistic regression on the terms of the spread. `priors` are the expected squares of their effects."""
 
     def __init__(self, data: Features, is_zero: Mask, priors: Floats) -> None:
-        terms, ridge = self._terms(data), np.append(1e-6, 1 / priors)
+        terms, ridge = np.concatenate([np.ones((1, len(is_zero))), data.spread]), np.append(1e-6, 1 / priors)
         self._slopes = np.zeros(len(terms))
         self._slopes[0] = np.log(is_zero.sum() / (~is_zero).sum())
         for _ in range(_STEPS):
@@ -30,11 +30,7 @@ class Zeros:
 
     def scores(self, features: Features) -> Floats:
         """The normal score up to which each scenario's quantiles are zero."""
-        return np.clip(ndtri(expit(self._slopes @ self._terms(features))), SCORES[0], SCORES[-4])
-
-    @staticmethod
-    def _terms(features: Features) -> Floats:
-        return np.concatenate([np.ones((1, len(features.fit))), features.spread])
+        return np.clip(ndtri(expit(self._slopes[0] + self._slopes[1:] @ features.spread)), SCORES[0], SCORES[-4])
 
 
 def with_zeros(quantiles: Quantiles, scores: Floats) -> Quantiles:
