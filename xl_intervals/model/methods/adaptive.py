@@ -13,7 +13,7 @@ from xl_intervals.core.regression import Regression
 from xl_intervals.model.methods.base import Method, Weights, pick
 from xl_intervals.model.methods.textbook import TextbookMethod
 
-MOST_ROWS = 200_000  # to learn from: more would change little, and take a gigabyte for each million
+MOST_ROWS = 100_000  # to learn from: more would change little, and take a gigabyte for each million
 _RARE = 1 / 200  # the leverage of a label with that many rows
 _BLOCK_ROWS = 10_000
 
