@@ -245,3 +245,11 @@ def test_the_leader_holds_and_scores_better_on_real_tables():
     _, held, score = zip(*(judged(*sample, 200) for table in TUNED_ON[:6] for sample in real(table, 3)), strict=True)
     assert 0.93 <= np.mean(held) <= 0.96
     assert np.median(score) < 0.9
+
+
+def test_adaptive_seldom_leads_where_a_named_model_is_the_truth():
+    leaders = []
+    for seed in range(20):
+        x, e = drivers(seed=seed)
+        leaders.append(xi.fit(np.exp(2 + x.A / 4 + x.B / 7 + e / 4), x[["A", "B"]]).models()[0].options)
+    assert leaders.count("log y") >= 18

@@ -24,8 +24,8 @@ from xl_intervals.model.proposals import MAX_DRIVERS, Proposal, proposals
 MOST_MODELS = 8
 # In standard errors of the gain. The best of a search has been tested at each step; the others only here.
 _CLEAR_GAIN = 1.0
-# `adaptive` needs less over a search's best, whose score the search flatters; and less again where that has a fault.
-_GAIN_OVER_SOUND, _GAIN_OVER_FAULTY = 0.25, -2.0
+# What `adaptive` needs over a named model, which is easier to explain, if that passes its checks and if it does not.
+_GAIN_OVER_SOUND, _GAIN_OVER_FAULTY = 2.0, -2.0
 _PROPOSING_GROUPS, _JUDGING_GROUPS = 2, 50
 _ADAPTIVE_GROUPS, _ADAPTIVE_FITS = 8, 100  # that judge a model under `adaptive`, which refits each group many times
 _LARGE_ROWS, _LARGE_VALUES = 5000, 100_000
