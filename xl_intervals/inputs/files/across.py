@@ -8,7 +8,7 @@ from typing import Any
 from xl_intervals.core.terms import MAX_TERMS
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
-from xl_intervals.inputs.files.extract import Cells, Extract, FileColumn, Wanted
+from xl_intervals.inputs.files.extract import Extract, FileColumn, SourceCells, Wanted
 from xl_intervals.inputs.files.header import (
     Header,
     Rows,
@@ -30,7 +30,7 @@ _SIDE_COLUMNS = 8
 _FOOTNOTES = re.compile(r"(?: ?(?:\(\d+\)|\[[^]]*\]|\*)|(?: |(?<=[a-z]{3}))\d\d?(?:,\d)*|[¹²³⁴⁵⁶⁷⁸⁹])+$")
 
 
-def take_across(sheet: Cells, header: Header, wanted: Wanted) -> Extract | None:
+def take_across(sheet: SourceCells, header: Header, wanted: Wanted) -> Extract | None:
     """None if the table runs down, or if its side lacks a wanted name."""
     if not wanted.names:
         return _take_rows(sheet, wanted) if _is_plainly_across(sheet.head, header.row) else None
@@ -53,7 +53,7 @@ def _is_plainly_across(head: Rows, header_row: int) -> bool:
     return all(any(map(str.isalpha, name)) and not is_period(name) for name in sides) and len(set(sides)) == len(sides)
 
 
-def _take_rows(sheet: Cells, wanted: Wanted) -> Extract | None:
+def _take_rows(sheet: SourceCells, wanted: Wanted) -> Extract | None:
     """The wanted rows as columns, if one column at the side names them all."""
     periods = find_periods(sheet.head)
     over = periods.row if periods else -1
@@ -104,7 +104,7 @@ def _take_rows(sheet: Cells, wanted: Wanted) -> Extract | None:
 
 
 def _rows_by_name(
-    sheet: Cells, names: dict[int, str], periods: PeriodRow | None, wanted: Wanted
+    sheet: SourceCells, names: dict[int, str], periods: PeriodRow | None, wanted: Wanted
 ) -> dict[str, int] | None:
     found: dict[str, list[int]] = {}
     for name in wanted.all:
@@ -130,7 +130,7 @@ def _without_notes(name: str) -> str:
     return fold(_FOOTNOTES.sub("", name[:200]))
 
 
-def unknown_name(sheet: Cells, header: Header) -> IntervalError:
+def unknown_name(sheet: SourceCells, header: Header) -> IntervalError:
     """Where periods run across, the names to offer are those at the side."""
     periods = find_periods(sheet.head, 2) if header.missing else None
     if not periods or not periods.start or (periods.row != header.row and not holds_periods(sheet.head[periods.row])):

@@ -14,7 +14,7 @@ from bs4 import UnicodeDammit
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.files.across import unknown_name
 from xl_intervals.inputs.files.aligned import with_tabs
-from xl_intervals.inputs.files.extract import Cells, Extract, Wanted
+from xl_intervals.inputs.files.extract import Extract, SourceCells, Wanted
 from xl_intervals.inputs.files.header import Header, locate_header
 from xl_intervals.inputs.files.sheet import find_table
 from xl_intervals.inputs.table.headers import HEAD_ROWS
@@ -45,7 +45,7 @@ def read_delimited(content: bytes, source: str, wanted: Wanted) -> Extract:
         stream = _stream(aligned)
         separator, head, header = _layout(stream, wanted.names, "\t")
     del text
-    sheet, extract = Cells(source, head, lambda: _records(stream, separator)), None
+    sheet, extract = SourceCells(source, head, lambda: _records(stream, separator)), None
     with contextlib.suppress(csv.Error):  # among rows that run across
         extract = find_table(sheet, header, wanted, _aligned_rows(stream, separator, header, head, source))
     if not extract:

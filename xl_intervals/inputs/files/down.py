@@ -7,7 +7,7 @@ from typing import Any
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.cells import fold
-from xl_intervals.inputs.files.extract import Cells, Extract, FileColumn, Wanted
+from xl_intervals.inputs.files.extract import Extract, FileColumn, SourceCells, Wanted
 from xl_intervals.inputs.files.header import Header, is_empty, letter_of, span_of
 from xl_intervals.inputs.periods.names import names_periods
 from xl_intervals.inputs.remarks import Remark
@@ -22,7 +22,7 @@ _BLOCK_ROWS = 4096
 _ROWS_FOR_NO_NAME = 5  # a column with no name that starts further down belongs to something else
 
 
-def take_columns(sheet: Cells, header: Header, wanted: Wanted, body: Iterator[Sequence[Any]]) -> Extract:
+def take_columns(sheet: SourceCells, header: Header, wanted: Wanted, body: Iterator[Sequence[Any]]) -> Extract:
     """`body` has the rows under the header."""
     source, top, left = sheet.source, sheet.head[header.row + 1 :], sheet.first_column
     span, has_neighbour = span_of(header, sheet.head, wanted.names)

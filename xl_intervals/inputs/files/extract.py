@@ -15,7 +15,7 @@ from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.mixed_periods import MOST_MIXED_ROWS
 
 
-class Cells(NamedTuple):
+class SourceCells(NamedTuple):
     """A sheet of a workbook, a text file or a selected range."""
 
     source: str  # the file's name, and the sheet's

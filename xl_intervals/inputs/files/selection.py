@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.files.across import unknown_name
 from xl_intervals.inputs.files.down import distinct_names
-from xl_intervals.inputs.files.extract import Cells, Extract, Wanted
+from xl_intervals.inputs.files.extract import Extract, SourceCells, Wanted
 from xl_intervals.inputs.files.header import Header, Rows, locate_header, named_header
 from xl_intervals.inputs.files.sheet import find_table
 from xl_intervals.inputs.table.headers import HEAD_ROWS
@@ -29,7 +29,7 @@ def read_selection(
     visible: bool = False,
 ) -> Extract:
     """The range starts at that row and column of its sheet, from 1. `hidden` are indexes into `rows`."""
-    sheet = Cells(source, rows[:HEAD_ROWS], lambda: iter(rows), first_row, first_column - 1)
+    sheet = SourceCells(source, rows[:HEAD_ROWS], lambda: iter(rows), first_row, first_column - 1)
     header = _header(rows, wanted)
     if not (extract := find_table(sheet, header, Wanted(wanted, optional, every_column))):
         raise unknown_name(sheet, header)

@@ -6,12 +6,12 @@ from typing import Any
 
 from xl_intervals.inputs.files.across import take_across
 from xl_intervals.inputs.files.down import take_columns
-from xl_intervals.inputs.files.extract import Cells, Extract, Wanted
+from xl_intervals.inputs.files.extract import Extract, SourceCells, Wanted
 from xl_intervals.inputs.files.header import Header
 
 
 def find_table(
-    sheet: Cells, header: Header, wanted: Wanted, body: Iterator[Sequence[Any]] | None = None
+    sheet: SourceCells, header: Header, wanted: Wanted, body: Iterator[Sequence[Any]] | None = None
 ) -> Extract | None:
     """None if the sheet lacks a wanted name. `body` gives the rows under the header, where they need checks."""
     extract = take_across(sheet, header, wanted)

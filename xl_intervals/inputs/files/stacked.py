@@ -7,7 +7,7 @@ from typing import Any
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.cells import fold
-from xl_intervals.inputs.files.extract import Cells, Extract, FileColumn, Wanted
+from xl_intervals.inputs.files.extract import Extract, FileColumn, SourceCells, Wanted
 from xl_intervals.inputs.files.header import (
     first_name,
     is_empty,
@@ -21,7 +21,7 @@ from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name
 
 
-def take_stacked(sheet: Cells, periods: PeriodRow, wanted: Wanted) -> Extract | None:
+def take_stacked(sheet: SourceCells, periods: PeriodRow, wanted: Wanted) -> Extract | None:
     """If the names are one for the values, and then the periods and columns at the side.
 
     The cells go period by period, so that a row of totals closes each block as it does in a pivot table.
@@ -52,7 +52,7 @@ def take_stacked(sheet: Cells, periods: PeriodRow, wanted: Wanted) -> Extract | 
     return extract
 
 
-def take_grid(sheet: Cells, periods: PeriodRow, wanted: Wanted) -> Extract | None:
+def take_grid(sheet: SourceCells, periods: PeriodRow, wanted: Wanted) -> Extract | None:
     """Years down the side and months across, or the reverse, as one series. Its values go by any name."""
     value_name, period_name, *others = *wanted.names, PERIOD
     sides = [row[: periods.start] for row in sheet.head[periods.row + 1 :]]
@@ -77,7 +77,7 @@ def take_grid(sheet: Cells, periods: PeriodRow, wanted: Wanted) -> Extract | Non
 
 
 def _stacked(
-    sheet: Cells, periods: PeriodRow, cells: list[tuple[int, int]], columns: dict[str, list[Any]], which: str
+    sheet: SourceCells, periods: PeriodRow, cells: list[tuple[int, int]], columns: dict[str, list[Any]], which: str
 ) -> Extract:
     sentence = f"The periods run across, so the cells under them were read as one column: {which}."
     return Extract(
@@ -91,7 +91,7 @@ def _stacked(
     )
 
 
-def _series(sheet: Cells, periods: PeriodRow) -> dict[int, list[Any]]:
+def _series(sheet: SourceCells, periods: PeriodRow) -> dict[int, list[Any]]:
     """The rows with a name and a number, down to the next table. A name that heads a block is filled down."""
     found: dict[int, list[Any]] = {}
     start, places, above = periods.start, periods.places, [None] * periods.start

@@ -21,7 +21,7 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files import appearance, package
 from xl_intervals.inputs.files.across import unknown_name
-from xl_intervals.inputs.files.extract import Cells, Extract, Wanted
+from xl_intervals.inputs.files.extract import Extract, SourceCells, Wanted
 from xl_intervals.inputs.files.header import Header, did_you_mean, listed, locate_header
 from xl_intervals.inputs.files.sheet import find_table
 from xl_intervals.inputs.table.headers import HEAD_ROWS
@@ -82,7 +82,7 @@ def _first_table(book: CalamineWorkbook, name: str, wanted: Wanted, sheet: str |
     titles = [entry.name for entry in sorted(sheets, key=lambda entry: entry.visible != SheetVisibleEnum.Visible)]
     if not titles:
         raise IntervalError(f"{name} has no worksheet. Check that it is the right file.")
-    tried: list[tuple[str, Cells, Header]] = []
+    tried: list[tuple[str, SourceCells, Header]] = []
 
     @lru_cache(maxsize=1)  # many sheets may be tried, but only one need be in memory
     def opened(title: str) -> CalamineSheet:
@@ -96,7 +96,7 @@ def _first_table(book: CalamineWorkbook, name: str, wanted: Wanted, sheet: str |
         source = f'{name}, sheet "{title}"' if len(titles) > 1 else name
         head, (_, first_column) = list(islice(rows_of(title), HEAD_ROWS)), opened(title).start or (0, 0)
         header = locate_header(head, wanted.names, first_column)
-        tried.append((title, Cells(source, head, partial(rows_of, title), 1, first_column), header))
+        tried.append((title, SourceCells(source, head, partial(rows_of, title), 1, first_column), header))
         numbers = sum(type(cell) in (float, int) for row in head for cell in row)
         if header.merit[:2] == (0, 0) and (wanted.names or (numbers >= _FEWEST_NUMBERS and any(header.names))):
             tried = tried[-1:]

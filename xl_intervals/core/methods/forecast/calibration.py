@@ -53,7 +53,7 @@ class Quantiles(NamedTuple):
     of_total: Callable[[int, Floats], Floats]  # on a scale, for the sum in these shares
 
 
-class Calibration:
+class LearntRanges:
     def __init__(self, fit: HistoryFit, df: float) -> None:
         self._fit, self._knots, terms = fit, stdtrit(df, CHANCES), _calendar_terms(fit, fit.periods)
         self._mean_terms, used = terms.mean(axis=1, keepdims=True), np.flatnonzero(fit.weights).tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Mask, blocks
 from xl_intervals.core.methods.forecast import history, persistence, rivals
 from xl_intervals.core.methods.forecast.calendar import ForecastCalendar
-from xl_intervals.core.methods.forecast.calibration import AS_NORMAL, Calibration
+from xl_intervals.core.methods.forecast.calibration import AS_NORMAL, LearntRanges
 from xl_intervals.core.methods.forecast.fit import WEEK, HistoryFit
 from xl_intervals.core.methods.forecast.outlook import Blended, Correlation, Outlook
 from xl_intervals.core.methods.forecast.scales import Scales
@@ -132,8 +132,8 @@ class Forecaster:
         return np.asarray(np.sqrt(fit.settings.unseen * shares))
 
     @cached_property
-    def _calibration(self) -> Calibration:
-        return Calibration(self.fit, self.df)
+    def _calibration(self) -> LearntRanges:
+        return LearntRanges(self.fit, self.df)
 
     @cached_property
     def _volatility(self) -> Floats:

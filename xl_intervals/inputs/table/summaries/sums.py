@@ -101,14 +101,14 @@ def _sums_in_column(values: Floats, witness: Floats | None) -> Iterator[Claims]:
         for first in (0, grand_total + 1) if grand_total < _ROWS_ADDED else (0,):
             # A witness keeps a coincidence inside a block from cutting it short.
             for other in (None,) if witness is None else (witness[::direction], None):
-                if found := _Walk(ordered, other, step).totals_from(first):
+                if found := _ColumnWalk(ordered, other, step).totals_from(first):
                     rows, starts, ends = np.array(found).T
                     if direction < 0:
                         rows, starts, ends = count - 1 - rows, count - ends, count - starts
                     yield Claims(rows, starts, ends)
 
 
-class _Walk:
+class _ColumnWalk:
     """Down a column: a row that is the sum of the last few rows of data is a total, and any other row is data.
 
     If there is a `witness`, its value in that row must be their sum or their mean too.
