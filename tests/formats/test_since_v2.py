@@ -14,7 +14,7 @@ from tests.support.templates import Saved
 SAMPLES = Path(__file__).parents[2] / "workbooks/samples"
 
 
-@pytest.fixture(params=["v2", "v3"])
+@pytest.fixture(params=["v2", "v3", "v4"])
 def folder(request):
     return Path(__file__).with_name(request.param)
 
