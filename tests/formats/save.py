@@ -88,6 +88,7 @@ def write_calls(book):
 
 
 def save(folder):
+    folder.mkdir(exist_ok=True)
     for template in (RELEASE / "workbooks").glob("*.xlsx"):
         shutil.copy(template, folder)
     with tempfile.TemporaryDirectory() as scratch, Calc(add_in=True) as calc, calc.new() as book:
