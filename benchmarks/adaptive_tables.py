@@ -75,6 +75,40 @@ FAR_FROM_STRAIGHT = (
     "carData MplsStops lat long policePrecinct problem race gender MDC",
     "dslabs gapminder life_expectancy year infant_mortality fertility population gdp continent",
 )
+# Listed before any was scored: cross-sections of wooldridge, openintro and Stat2Data with 350 complete rows, five
+# drivers and an amount as their usual outcome. Copies of y, and parts of it, are no drivers.
+FRESH = (
+    "wooldridge attend final attend priGPA ACT hwrte frosh soph",
+    "wooldridge beauty wage exper looks union goodhlth black female married south bigcity smllcity service educ",
+    "wooldridge benefits avgsal lunch enroll staff exppp math4 story4",
+    "wooldridge bwght bwght faminc cigprice fatheduc motheduc parity male white cigs",
+    "wooldridge catholic math12 read12 female asian hispan black motheduc fatheduc lfaminc cathhs parcath",
+    "wooldridge charity gift resplast weekslast propresp mailsyear giftlast avggift",
+    "wooldridge cps91 hours husage husearns huseduc hushrs kidge6 age black educ hispanic kidlt6 nwifeinc",
+    "wooldridge econmath score age work study econhs colgpa hsgpa acteng actmth mathscr male calculus attexc",
+    "wooldridge engin wage male educ swage exper pexper",
+    "wooldridge fringe annbens annearn exper age depends married tenure educ male white union office annhrs",
+    "wooldridge htv wage abil educ ne nc west exper motheduc fatheduc brkhme14 sibs urban",
+    "wooldridge k401k prate mrate totelg age totemp sole",
+    "wooldridge sleep75 sleep age black educ gdhlth smsa male marr selfe south spsepay totwrk yngkid",
+    "wooldridge smoke cigs educ cigpric white age income restaurn",
+    "wooldridge twoyear lwage female phsrank BA AA black hispanic exper jc univ stotal",
+    "wooldridge wage1 wage educ exper tenure nonwhite female married numdep smsa south west profocc servocc",
+    "wooldridge wage2 wage hours IQ KWW educ exper tenure age married black south urban sibs meduc",
+    "openintro acs12 income hrs_work race age gender citizen time_to_work lang married edu disability",
+    "openintro babies bwt gestation parity age height weight smoke",
+    "openintro bdims wgt sho_gi che_gi wai_gi hip_gi thi_gi bic_gi kne_gi cal_gi wri_gi age hgt sex",
+    "openintro births14 weight fage mage weeks visits gained sex habit marital whitemom",
+    "openintro cpu tdp company cores threads base_clock process",
+    "openintro epa2021 comb_mpg engine_displacement no_cylinders transmission no_gears drive_sys fuel_usage",
+    "openintro fastfood calories restaurant total_fat cholesterol sodium total_carb fiber sugar protein",
+    "openintro mlbbat10 run game at_bat hit double triple home_run walk strike_out stolen_base",
+    "Stat2Data GrinnellHouses SalePrice Bedrooms Baths SquareFeet LotSize YearBuilt YearSold",
+    "Stat2Data Hawks Weight Species Age Wing Culmen Hallux Tail",
+    "Stat2Data MathPlacement PlcmtScore PSATM ACTM Rank Size GPAadj",
+    "Stat2Data Pines Hgt97 Hgt90 Deer95 Deer97 Cover95 Fert Spacing",
+    "Stat2Data WordsWithFriends Points Start Ss BlanksNumber J Q X Z",
+)
 REPEATS = {200: 6, 2000: 3}  # by the number of rows fitted
 _FEWEST_JUDGED, _MOST_JUDGED = 150, 1000
 
