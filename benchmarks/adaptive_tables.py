@@ -100,7 +100,7 @@ FRESH = (
     "openintro bdims wgt sho_gi che_gi wai_gi hip_gi thi_gi bic_gi kne_gi cal_gi wri_gi age hgt sex",
     "openintro births14 weight fage mage weeks visits gained sex habit marital whitemom",
     "openintro cpu tdp company cores threads base_clock process",
-    "openintro epa2021 comb_mpg engine_displacement no_cylinders transmission no_gears drive_sys fuel_usage",
+    "openintro epa2021 comb_mpg engine_displacement no_cylinders transmission no_gears drive_desc fuel_usage",
     "openintro fastfood calories restaurant total_fat cholesterol sodium total_carb fiber sugar protein",
     "openintro mlbbat10 run game at_bat hit double triple home_run walk strike_out stolen_base",
     "Stat2Data GrinnellHouses SalePrice Bedrooms Baths SquareFeet LotSize YearBuilt YearSold",

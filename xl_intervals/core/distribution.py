@@ -64,10 +64,19 @@ class AroundMean(Distribution):
 
 
 class Student(Distribution):
-    """Student's t about each fit. `rank` is given for fitted means, which can vary in only so many directions."""
+    """Student's t about each fit, whose spread is its `size` times `sigma`.
 
-    def __init__(self, fit: Floats, spread: Floats, df: Floats | float, rank: int | None = None) -> None:
-        self.fit, self.spread, self.df, self.rank = fit, spread, df, rank
+    `rank` is given for fitted means, which can vary in only so many directions.
+    """
+
+    def __init__(
+        self, fit: Floats, size: Floats, df: Floats | float, sigma: float = 1.0, rank: int | None = None
+    ) -> None:
+        self.fit, self._size, self.df, self._sigma, self.rank = fit, size, df, sigma, rank
+
+    @property
+    def spread(self) -> Floats:
+        return self._size * self._sigma
 
     def beyond(self, tail: float, side: int) -> Floats:
         return self.fit + side * self.margin(tail)
@@ -84,7 +93,8 @@ class Student(Distribution):
 
     def margin(self, tail: float) -> Floats:
         df = self.df
-        return self.spread * (np.abs(stdtrit(df, tail)) if isinstance(df, np.ndarray) else t_beyond(tail, df))
+        multiple = np.abs(stdtrit(df, tail)) if isinstance(df, np.ndarray) else t_beyond(tail, df)
+        return self._size * (self._sigma * multiple)
 
     def joint_tail(self, coverage: Coverage, count: int) -> float:
         return joint_tail(coverage, float(np.min(self.df)), count, self.rank or count)

@@ -164,9 +164,8 @@ def check_rows(argument: str, count: int) -> None:
 
 def set_aside_odd_numbers(numbers: Floats, others: dict[int, Others]) -> dict[int, Others]:
     """Move NaN, infinite and oversized values into `others`, unless they are there already."""
-    # A dot product is the quickest test, but a long one would wake BLAS's threads.
-    size = np.vdot(numbers, numbers) if numbers.size <= 8192 else max(numbers.max(), -numbers.min())
-    if size <= LARGEST_NUMBER:
+    flat = numbers.ravel("K")  # NaN counts as both the lowest and the highest
+    if not len(flat) or -LARGEST_NUMBER <= flat.item(flat.argmin()) <= flat.item(flat.argmax()) <= LARGEST_NUMBER:
         return others
     odd = ~(np.abs(numbers) <= LARGEST_NUMBER)
     for column in np.flatnonzero(odd.any(axis=0)).tolist():

@@ -18,6 +18,8 @@ from xl_intervals.inputs.text.dates import serials_of
 
 def read_python(argument: str, value: Any) -> Block:
     """A flat sequence is one column. An index of words gives the rows their captions, as a file's first column does."""
+    if type(value) is np.ndarray and value.dtype.kind in "fiub" and 0 < value.ndim < 3 and value.size:
+        return block_of_array(argument, value[:, None] if value.ndim == 1 else value)
     block = _read_cells(argument, value)
     if hasattr(value, "iloc") and value.index.dtype.kind == "O":
         block.captions = captions_by_row(value.index.tolist())
@@ -25,8 +27,6 @@ def read_python(argument: str, value: Any) -> Block:
 
 
 def _read_cells(argument: str, value: Any) -> Block:
-    if type(value) is np.ndarray and value.dtype.kind in "fiub" and 0 < value.ndim < 3 and value.size:
-        return block_of_array(argument, value[:, None] if value.ndim == 1 else value)
     if type(value) in (float, int) and abs(value) < 1e9:
         return Block(argument, np.array(value, float, ndmin=2), {})
     if isinstance(value, Block):
@@ -50,7 +50,7 @@ def _read_cells(argument: str, value: Any) -> Block:
 def read_python_scenarios(x0: Any, predictors: int) -> Block:
     """With several predictors, a flat sequence or a row of a DataFrame is one scenario."""
     if type(x0) is Block or (type(x0) is np.ndarray and x0.ndim == 2):
-        return _read_cells("x0", x0)
+        return read_python("x0", x0)
     if hasattr(x0, "iloc") and not hasattr(x0, "columns"):
         x0 = x0.rename(None) if predictors == 1 else dict(x0) if isinstance(x0.index[0], str) else x0.tolist()
     if predictors > 1 and isinstance(x0, list | tuple | np.ndarray) and len(x0) and np.ndim(x0[0]) == 0:

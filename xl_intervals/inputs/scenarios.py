@@ -78,8 +78,10 @@ def read_scenarios(table: Table, x0: Block) -> Scenarios:
 
 def _may_end_with_total(x: Floats) -> bool:
     """A total is larger than the values just above it, which clears most scenarios without a sum."""
-    for at, (first, second, last) in enumerate(x[-3:].T.tolist() if len(x) > 2 else ()):
-        if abs(first) < abs(last) > abs(second) and abs(sum(x[:, at].tolist()) - 2 * last) < 1e-6 * abs(last):
+    for at in range(x.shape[1] if len(x) > 2 else 0):
+        last = x.item(-1, at)
+        is_larger = abs(x.item(-2, at)) < abs(last) > abs(x.item(-3, at))
+        if is_larger and abs(sum(x[:, at].tolist()) - 2 * last) < 1e-6 * abs(last):
             return True
     return False
 
@@ -104,7 +106,7 @@ def scenarios_of_data(table: Table) -> Scenarios:
 
 
 def _takes_numbers_as_they_are(predictor: Predictor) -> bool:
-    return not (predictor.levels or predictor.periods or predictor.per)
+    return not (predictor.levels or predictor.spelling.periods or predictor.per)
 
 
 def _fill(scenarios: Scenarios, table: Table) -> list[Column]:

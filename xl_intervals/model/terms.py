@@ -16,6 +16,7 @@ from xl_intervals.inputs.cells import fold, show
 from xl_intervals.inputs.options import Family, Options, option_names
 from xl_intervals.inputs.table import Table, find_predictor
 
+_OF_TERMS = option_names(Family.TERMS)
 _MOST_INTERACTING = 4
 _MOST_LABELS_SHOWN = 8
 
@@ -58,7 +59,7 @@ def y_on_scale(table: Table, options: Options) -> Floats:
 def design_of(table: Table, options: Options, columns: Sequence[int] | None = None) -> Design:
     """The terms for all predictors, or for these columns of x alone."""
     columns = range(len(table.predictors)) if columns is None else columns
-    if option_names(Family.TERMS).isdisjoint(options.names):
+    if _OF_TERMS.isdisjoint(options.names):
         return _plain_design(tuple([(table.predictors[at].name, table.predictors[at].levels) for at in columns]))
     choices = _TermChoices(table, options, columns)
     factors = [choices.factor(place) for place in range(len(columns))]

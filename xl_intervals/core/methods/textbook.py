@@ -24,7 +24,7 @@ class Textbook:
         """Where the fit itself lies: the CI."""
         regression = self._regression
         fit, h = self._fit_and_leverage(x)
-        return self._in_units(Student(fit, np.sqrt(h) * regression.sigma, regression.df, regression.rank), None)
+        return self._in_units(Student(fit, np.sqrt(h), regression.df, regression.sigma, regression.rank), None)
 
     def means(self, x: Floats, weights: Floats | float) -> Distribution:
         """Where the mean of y lies. On logs that is above the fit, by a share of the scatter."""
@@ -35,9 +35,9 @@ class Textbook:
 
     def new_values(self, x: Floats, weights: Floats | float) -> Distribution:
         """The PI differs from the CI by the one term for a new value's own scatter."""
+        regression = self._regression
         fit, h = self._fit_and_leverage(x)
-        spread = np.sqrt(h + 1 / weights) * self._regression.sigma
-        return self._in_units(Student(fit, spread, self._regression.df), weights)
+        return self._in_units(Student(fit, np.sqrt(h + 1 / weights), regression.df, regression.sigma), weights)
 
     def total(self, x: Floats, weights: Floats | float, of_mean: bool = False) -> Distribution:
         """The sum of new values, or with `of_mean` its expected value. On logs both depend on the weights."""
@@ -48,7 +48,7 @@ class Textbook:
                 fit, variances, regression.sigma, regression.df, lambda shares: self._spread_of_sum(x, shares), of_mean
             )
         variance = self._spread_of_sum(x, np.ones(len(x))) ** 2 + (0.0 if of_mean else variances.sum())
-        return Student(fit.sum(keepdims=True), np.sqrt([variance]) * regression.sigma, regression.df)
+        return Student(fit.sum(keepdims=True), np.sqrt([variance]), regression.df, regression.sigma)
 
     def tolerance(self, x: Floats, weights: Floats | float, share: float, coverage: Coverage) -> Band:
         """Bounds on this share of all values at each x."""

@@ -106,18 +106,21 @@ def solve_gram(
     centre = share.dot(design.on_scale(x[sample]))
     height = float(share.dot(sampled)) if design.intercept else 0.0
 
+    padding = -(size + 1) % 4  # rows of zeros: BLAS multiplies four rows at once, and any left over take twice as long
+
     def summed(product: Callable[[Floats], Floats]) -> Floats:
-        """Over the blocks of weighted terms, with y as the last."""
+        """Over the blocks of weighted terms, then y, then the padding."""
         total: Any = None
         for rows in blocks(count, min(size + 1, 8)):  # BLAS wants thousands of rows at a time, however wide
-            terms = design.columns(x[rows], centre, spare=1)
+            terms = design.columns(x[rows], centre, spare=1 + padding)
             np.subtract(y[rows], height, terms[size])
+            terms[size + 1 :] = 0.0
             if weights is not None:
                 terms *= np.sqrt(weights[rows])
             total = product(terms) if total is None else total + product(terms)
         return total
 
-    gram = summed(_cross_products)
+    gram = summed(_cross_products)[: size + 1, : size + 1]
     if may_be_perfect:
         gram[size, size] = 2 * gram[size, size] + gram[0, 0]  # changes no coefficient
     squares = gram.diagonal().tolist()
@@ -126,7 +129,7 @@ def solve_gram(
     if min(squares) <= SMALLEST_SQUARES:
         # A column of zeros, such as that of two labels which never meet, is merely redundant.
         is_small = gram.diagonal() <= SMALLEST_SQUARES
-        if is_small[size] or summed(lambda terms: np.abs(terms[is_small]).sum()):
+        if is_small[size] or summed(lambda terms: np.abs(terms[: size + 1][is_small]).sum()):
             return None
     shifts = design.shifts(centre)
     least = ROUNDING_SQUARED * squares[0]
@@ -193,7 +196,7 @@ def _solve_without_redundant(
     # The Gram matrix shows only that little is left of these terms. The rows show whether that is mere rounding.
     def leftovers(terms: Floats) -> Floats:
         left = identities.dot(terms[:size])
-        products = terms.dot(left.T)
+        products = terms[: size + 1].dot(left.T)
         products[size] = np.add.reduce(left * left, 1)
         return products
 

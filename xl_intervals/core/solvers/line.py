@@ -34,12 +34,16 @@ class Line:
     explained_norm: float
 
     def at(self, x: Floats) -> tuple[Floats, Floats]:
-        distance = self.factor.values(x) - self.centre - self.x_rest
-        return distance * self.slope + (self.height + self.y_rest), distance * distance / self.sxx + 1 / self.count
+        distance = self._distance(x)
+        fit = distance * self.slope + (self.height + self.y_rest)
+        return fit, distance * distance * (1 / self.sxx) + 1 / self.count
 
     def coordinates(self, x: Floats) -> Floats:
-        distance = self.factor.values(x) - self.centre - self.x_rest
-        return np.column_stack([np.full(len(x), self.count**-0.5), distance / sqrt(self.sxx)])
+        return np.column_stack([np.full(len(x), self.count**-0.5), self._distance(x) / sqrt(self.sxx)])
+
+    def _distance(self, x: Floats) -> Floats:
+        distance = self.factor.values(x) - self.centre
+        return distance - self.x_rest if self.x_rest else distance
 
     def residuals(self, x: Floats, y: Floats) -> Floats:
         distance = self.factor.values(x) - self.centre

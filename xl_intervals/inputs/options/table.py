@@ -184,7 +184,7 @@ class Options(_Choices):
         needs="forecast",
     )
 
-    @property
+    @cached_property
     def scale(self) -> Scale:
         return LOG if self.log_y else PLAIN
 

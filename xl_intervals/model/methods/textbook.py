@@ -21,7 +21,8 @@ class TextbookMethod(Method):
     def __init__(self, table: Table, options: Options) -> None:
         super().__init__(table, options)
         self.regression = terms.regress(table, options)
-        self.positive = dict.fromkeys(self.regression.design.logged, terms.log_option(options))
+        for column in self.regression.design.logged:
+            self.positive[column] = terms.log_option(options)
         self._textbook = Textbook(self.regression, options.scale, self.robust)
 
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
