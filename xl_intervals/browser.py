@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from xl_intervals.doors import worded_for
 from xl_intervals.errors import IntervalError
 from xl_intervals.hosts.calls import failures_explained
 from xl_intervals.hosts.web.calls import calculate
@@ -49,7 +50,7 @@ def respond(action: str, request: str, tell_progress: TellProgress) -> str:
 
 
 def _reply_to_page(action: str, arguments: dict[str, Any], tell_progress: TellProgress) -> dict[str, Any]:
-    from xl_intervals.hosts.web.choices import Choices, in_page_words
+    from xl_intervals.hosts.web.choices import Choices
     from xl_intervals.hosts.web.sources import Upload
 
     arguments["upload"] = Upload(**arguments.pop("source"), sheet=arguments.pop("sheet"))
@@ -62,7 +63,7 @@ def _reply_to_page(action: str, arguments: dict[str, Any], tell_progress: TellPr
         tell_progress(stage)
         return {"result": getattr(import_module(f"xl_intervals.hosts.web.{module}"), action)(**arguments)}
     except IntervalError as error:
-        return {"fault": {"message": in_page_words(str(error)), **getattr(error, "place", {})}}
+        return {"fault": {"message": worded_for("page", error.message), **getattr(error, "place", {})}}
 
 
 def _report(upload: Any, choices: Any, tell_progress: TellProgress) -> dict[str, str]:

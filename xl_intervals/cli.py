@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
+from xl_intervals.doors import worded_for
 from xl_intervals.errors import IntervalError
 
 _TREES = Path(__file__).parent / "data" / "trees.csv"
@@ -34,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except IntervalError as error:
-        _tell(str(error))
+        _tell(error.message)
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -49,9 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _tell(message: str) -> None:
-    """Advice that was worded for a formula is given in flags."""
-    message = message.replace("Use REG_FORECAST", "Use --forecast N")
-    message = re.sub(r'\b([Aa]dd|[Tt]ry) the options? (?=")', r"\1 --options ", message)
+    message = worded_for("command", message)
     print("xl-intervals:", re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", message), file=sys.stderr)
 
 

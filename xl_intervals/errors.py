@@ -1,5 +1,10 @@
 """The one exception that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from xl_intervals.doors import Door, worded_for
+
 VALUE = "#VALUE!"
 NUM = "#NUM!"
 NA = "#N/A"
@@ -28,5 +33,19 @@ class IntervalError(ValueError):
     """Input that has no answer. The message gives the cause and the remedy; `code` is the worksheet error."""
 
     def __init__(self, message: str, code: str = VALUE) -> None:
-        super().__init__(message)
+        super().__init__(worded_for("formula", message))
         self.code = code
+        self.message = message  # with the words for every door
+        self.door: Door = "formula"
+
+    def __str__(self) -> str:
+        return worded_for(self.door, self.message)
+
+
+@contextmanager
+def errors_worded_for(door: Door) -> Iterator[None]:
+    try:
+        yield
+    except IntervalError as error:
+        error.door = door
+        raise

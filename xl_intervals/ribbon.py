@@ -1,31 +1,17 @@
 """What the buttons on Excel's ribbon do. VBA asks the questions, and opens or shows what comes back."""
 
 import datetime
-import re
 from pathlib import Path
 from typing import Any
 
-from xl_intervals.errors import IntervalError
+from xl_intervals.errors import IntervalError, errors_worded_for
 from xl_intervals.hosts.excel.server import entry_point
 from xl_intervals.hosts.ranges import Grid
 
 TEMPLATES_FOLDER = "xl_intervals templates"
 
-# What the menu calls each keyword of a report, and so each flag that a message may name.
-_MENU = {
-    "y": "Outcome",
-    "x": "Drivers",
-    "at": "Scenarios",
-    "new": "Scenarios",
-    "forecast": "Forecast",
-    "year_end": "Year's outlook",
-    "by": "Groups",
-    "target": "Target",
-    "label": "Row names",
-    "level": "Level",
-    "weights": "Weights",
-    "options": "Options",
-}
+# What the menu calls each keyword of a report that takes columns.
+_MENU = {"y": "Outcome", "x": "Drivers", "by": "Groups", "label": "Row names", "weights": "Weights"}
 _ONE_COLUMN, _SEVERAL_COLUMNS = ("y", "label", "weights"), ("x", "by")
 
 
@@ -53,12 +39,8 @@ def report(
         keywords["protect"] = workbook
     elif Path(default_folder).is_absolute() and Path(default_folder).is_dir():
         keywords["out"] = default_folder
-    try:
+    with errors_worded_for("ribbon"):
         return [str(report_from_cells(rows, name=sheet, first_row=first_row, first_column=first_column, **keywords))]
-    except IntervalError as error:
-        flags = {f"--{keyword.replace('_', '-')}": entry for keyword, entry in _MENU.items()}
-        named = [f"{flag} is {entry}" for flag, entry in flags.items() if re.search(rf"{flag}\b", str(error))]
-        raise IntervalError(f"{error}\n\nIn the menu, {', '.join(named)}.") if named else error from None
 
 
 def _keywords(answers: dict[str, Any], names: list[str]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from xl_intervals.core.arrays import Mask
+from xl_intervals.doors import OPTION
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.block import LARGEST_NUMBER
 from xl_intervals.inputs.cells import error_in, show, tidy
@@ -63,7 +64,7 @@ def refuse_two_units(column: Column, read: Mask) -> None:
         rare, *_, usual = (rows[0] for rows in sorted(units.values(), key=len))
         raise IntervalError(
             f"{column.place(rare)} holds {show(column.cell(rare))}, but {column.place(usual)} holds "
-            f'{show(column.cell(usual))}. Put the column in one unit. If it is in one, add the option "as is".'
+            f'{show(column.cell(usual))}. Put the column in one unit. If it is in one, add {OPTION} "as is".'
         )
 
 
@@ -98,7 +99,7 @@ def fault(column: Column, row: int, remedy: str = "") -> IntervalError:
     if periods := column.spelling.periods:
         return IntervalError(
             f"{start}, but the column holds periods such as {periods.example}. Write it the same way, "
-            'or add the option "as is" if they are not periods.'
+            f'or add {OPTION} "as is" if they are not periods.'
         )
     if kind == Kind.AMBIGUOUS and number_shape(shape_of(cell)):
         return IntervalError(
@@ -113,7 +114,7 @@ def fault(column: Column, row: int, remedy: str = "") -> IntervalError:
     if tidy(cell).strip("$€£ ") in DASHES:
         return IntervalError(
             f"{start}, which may mean zero or missing. Type 0, or clear the cell to leave its row out. "
-            'If every dash means missing, add the option "missing=-".'
+            f'If every dash means missing, add {OPTION} "missing=-".'
         )
     if tidy(cell)[:1] in ("<", ">", "≤", "≥") and number_shape(shape_of(tidy(cell)[1:LONGEST_SHAPE].lstrip("="))):
         return IntervalError(
@@ -121,5 +122,5 @@ def fault(column: Column, row: int, remedy: str = "") -> IntervalError:
         )
     wanted = "a date" if column.is_date or date_shape(shape_of(cell[:LONGEST_SHAPE])) else "a number"
     if wanted == "a number" and len(mark := tidy(cell)) < 5 and mark.isalpha():
-        remedy = f' If it marks a missing value, add the option "missing={mark}".{remedy}'
+        remedy = f' If it marks a missing value, add {OPTION} "missing={mark}".{remedy}'
     return IntervalError(f"{start}, which is not {wanted}. Correct it, or clear it to leave its row out.{remedy}")

@@ -6,6 +6,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.band import Band
+from xl_intervals.doors import by_door
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.extract import Extract
@@ -25,7 +26,9 @@ from xl_intervals.study.targets import with_targets
 from xl_intervals.study.totals import by_size, figures_for, weights_of
 from xl_intervals.study.unreadable import unreadable_groups
 
-_BY_IN_A_FORMULA = 'put the column that names them in xs and add "by=" with its header'
+
+class UnknownTarget(IntervalError):
+    """The target is neither a number nor a column."""
 
 
 @quietly
@@ -34,10 +37,10 @@ def analyse(request: Request, extract: Extract, for_report: bool = True) -> Answ
     choose = for_report or not request.x
     try:
         study = fit_study(request, extract, choose)
-    except RepeatedPeriod as error:  # the table may hold several series, one under the other
+    except RepeatedPeriod:  # the table may hold several series, one under the other
         taken = [*request.columns, *request.optional_columns]
         if request.x or request.by or not (labels := propose(extract, request.y, taken, request.options).by):
-            raise IntervalError(str(error).replace(_BY_IN_A_FORMULA, "name their column with --by")) from None
+            raise
         request = replace(request, by=tuple(labels))
         study = fit_study(request, extract, choose)
     return ask(study, request, for_report)
@@ -75,7 +78,8 @@ def ask(study: Study, request: Request, for_report: bool = True) -> Answers:
         cases = cases.take(np.sort(np.concatenate(list(live.values()))))
     if are_examples := not len(cases):
         if request.question.total:
-            raise IntervalError("A total needs scenarios to add up. Give --at or --new, or add rows with no y.")
+            give = by_door("Give --at or --new", ribbon="Pick the menu's Scenarios", page="Type some under What if")
+            raise IntervalError(f"A total needs scenarios to add up. {give}, or add rows with no {request.y}.")
         cases = examples(study) if for_report else every_row(study)
 
     has_figures = study.table.groups or request.question.total or year or request.has_target
@@ -155,19 +159,25 @@ def _bands(
 def _refuse_absent_columns(study: Study, request: Request, new: Extract | None) -> None:
     extract = study.source.extract
     if study.table.per and request.target_column and not (new and request.target_column in new.columns):
-        raise IntervalError(
-            'With the option "per", targets cannot come from the rows that are summed. Give them with --new.'
-        )
-    for flag, name in (("--label", request.label), ("--target", request.target_column)):
+        remedy = by_door("Give them with --new", ribbon="Pick them as the menu's Scenarios", page="Type one number")
+        raise IntervalError(f'With the option "per", targets cannot come from the rows that are summed. {remedy}.')
+    for role, name, error in (
+        (by_door("--label", ribbon="Row names"), request.label, IntervalError),
+        (by_door("--target", ribbon="Target"), request.target_column, UnknownTarget),
+    ):
         is_typed = any(str(name).casefold() in str(given).casefold() for given in request.at)
         if name and name not in extract.columns and not (new and name in new.columns) and not is_typed:
             either = " or ".join(each.source for each in (extract, new) if each)
-            raise IntervalError(f'{flag} is "{name}", but {either} has no such column. Check its header.')
+            raise error(f'{role} is "{name}", but {either} has no such column. Check its header.')
 
 
 def _refuse_absent_weights(study: Study, request: Request, cases: Cases) -> None:
     if weights_differ(study.table) and np.isnan(cases.weights).any():
+        how = by_door(
+            f'as in --at "{study.source.x[0]}=…;{request.weights}=1", or a column of --new',
+            ribbon=f"in a column headed {request.weights}",
+        )
         raise IntervalError(
-            "The weights differ from row to row, so the scatter of a new y depends on its own weight. Give each "
-            f'scenario one, as in --at "{study.source.x[0]}=…;{request.weights}=1", or a column of --new.'
+            "The weights differ from row to row, so the scatter of a new y depends on its own weight. "
+            f"Give each scenario one, {how}."
         )

@@ -4,9 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from xl_intervals.doors import by_door
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold, show
 from xl_intervals.inputs.files.header import listed, nearest_name
+
+_AT = by_door("--at", ribbon="The scenario", page="The scenario")
 
 
 def parse_at(given: Any, predictors: Sequence[str], extras: Sequence[str] = ()) -> list[dict[str, Any]]:
@@ -23,12 +26,12 @@ def parse_at(given: Any, predictors: Sequence[str], extras: Sequence[str] = ()) 
     else:
         values = list(given) if hasattr(given, "__iter__") else [given]
     if any(isinstance(value, str) and not value for value in values):
-        raise IntervalError(f"--at {show(given)} has an empty value. Give one, as in {_example(predictors)}.")
+        raise IntervalError(f"{_AT} {show(given)} has an empty value. Give one, as in {_example(predictors)}.")
     if len(predictors) == 1:
         return [{predictors[0]: value} for value in values]
     if len(values) != len(predictors):
         raise IntervalError(
-            f"--at {show(given)} needs a value for each of {listed(predictors)}. Write it as {_example(predictors)}."
+            f"{_AT} {show(given)} needs a value for each of {listed(predictors)}. Write it as {_example(predictors)}."
         )
     return [dict(zip(predictors, values, strict=True))]
 
@@ -75,15 +78,16 @@ def _by_name(
         if name is None:
             nearest = nearest_name(typed, names)
             hint = f'Did you mean "{nearest}"?' if nearest else f"Write it as {_example(predictors)}."
-            raise IntervalError(f"--at {show(given)} names {show(typed.strip())}, which is not a predictor. {hint}")
+            raise IntervalError(f"{_AT} {show(given)} names {show(typed.strip())}, which is not a predictor. {hint}")
         if name in scenario:
-            raise IntervalError(f'--at {show(given)} gives "{name}" twice. Use another --at for each scenario.')
+            raise IntervalError(f'{_AT} {show(given)} gives "{name}" twice. Use another --at for each scenario.')
         scenario[name] = value
     for name in (*predictors, *scenario):
         if scenario.get(name) is None or (isinstance(scenario[name], str) and not scenario[name]):
-            raise IntervalError(f'--at {show(given)} has no value for "{name}". Write it as {_example(predictors)}.')
+            raise IntervalError(f'{_AT} {show(given)} has no value for "{name}". Write it as {_example(predictors)}.')
     return scenario
 
 
 def _example(predictors: Sequence[str]) -> str:
-    return '--at "' + ";".join(f"{name}=…" for name in predictors[:8]) + '"'
+    typed = '--at "' + ";".join(f"{name}=…" for name in predictors[:8]) + '"'
+    return by_door(typed, ribbon="a row with one cell for each")

@@ -33,7 +33,7 @@ class FitNumbers:
     name: str
     basis: Restated
     sigma: float
-    df: float
+    df: float  # infinite where sigma is known, as for yes or no. A cell then holds 0
     rare_side: int  # for a rare yes or no: 1 where the top of its CI is drawn in, -1 the bottom, and otherwise 0
     lowest: Floats
     highest: Floats
@@ -43,7 +43,7 @@ class FitNumbers:
         basis, size = self.basis, self.basis.design.size
         terms = np.column_stack([basis.coefficients, basis.factor])
         limits = np.column_stack([self.lowest, self.highest])
-        scalars = [basis.height, self.sigma, self.df if self.df < inf else self.rare_side]  # a fit has one of the two
+        scalars = [basis.height, self.sigma, self.df if self.df < inf else 0.0, self.rare_side]
         return np.concatenate(
             [scalars, limits.ravel(), *basis.constants(), terms.ravel(), np.arange(size) < basis.rank]
         )

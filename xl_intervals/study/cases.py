@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_intervals.core.arrays import Floats, Ints
+from xl_intervals.doors import by_door
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS, Block
 from xl_intervals.inputs.cells import show
@@ -31,6 +32,8 @@ from xl_intervals.study.source import Source
 from xl_intervals.study.unreadable import without
 
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]{1,3}\.[0-9]{3}")
+_TYPED = "--at"  # the source of typed scenarios
+_TYPED_VALUE = by_door("--at for", ribbon="The scenario's", page="The scenario's")
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,12 +141,12 @@ def read_cases(request: Request, source: Source, table: Table, extract: Extract)
     extract = replace(extract, columns=extract.columns | absent)
     block = extract.block(names)
     block.names = [predictor.name for predictor in table.predictors]
-    if extract.source == "--at":
-        block.locate = lambda _, at: f"--at for {table.predictors[at].name}"
+    if extract.source == _TYPED:
+        block.locate = lambda _, at: f"{_TYPED_VALUE} {table.predictors[at].name}"
     else:
         block.locate = lambda row, at: f"{extract.place(extract.columns[names[at]], row)} of {extract.source}"
     # What was typed is asked on purpose, even if one value is the sum of the others.
-    scenarios = read_scenarios(replace(table, as_is=table.as_is or extract.source == "--at"), block)
+    scenarios = read_scenarios(replace(table, as_is=table.as_is or extract.source == _TYPED), block)
     for column, rows in scenarios.problems.items():
         unknown = [row for row in rows.tolist() if column in table.groups and not is_empty(block.cell(row, column))]
         if unknown:
@@ -193,7 +196,7 @@ def _typed(request: Request, source: Source, table: Table) -> Extract | None:
         if name != request.label and (name not in predictors or predictors[name].spelling.decimal_mark != ","):
             cells = [float(c) if isinstance(c, str) and _PLAIN_NUMBER.fullmatch(c) else c for c in cells]
         columns[name] = FileColumn(name, None, cells)
-    return Extract("--at", 1, columns)
+    return Extract(_TYPED, 1, columns)
 
 
 def _for_each_group(cases: Cases, table: Table, groups: Sequence[Group]) -> Cases:

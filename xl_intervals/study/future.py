@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.doors import by_door
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.timeline import Timeline
@@ -15,6 +16,7 @@ from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import MAX_PERIODS, Request
 
 _USUAL_HORIZON = {"month": 12, "quarter": 4, "year": 3, "week": 13, "day": 7, "weekday": 5, "hour": 24}
+_OR_AS_SCENARIOS = by_door(", or give them with --new", ribbon=", or pick them as the menu's Scenarios", page="")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,8 @@ def current_year(clock: Timeline, end_month: int | None) -> Year | None:
 def future_cases(study: Study, request: Request, given: Cases, year: Year | None) -> Cases:
     """The next periods of each group, and then any other scenarios."""
     if request.year_end and not year:
-        raise IntervalError("A year's outlook needs dates, or periods that name their year. Leave out --year-end.")
+        year_end = by_door("--year-end", ribbon="the menu's Year's outlook", page="the year's end")
+        raise IntervalError(f"A year's outlook needs dates, or periods that name their year. Leave out {year_end}.")
     has_drivers = bool(study.other_drivers)
     if not request.has_scenarios:  # rows with no y within the history are gaps
         is_later = np.zeros(len(given), dtype=bool)
@@ -138,5 +141,5 @@ def _refuse_missing_drivers(study: Study, ahead: Cases, is_given: Mask) -> None:
             raise IntervalError(
                 f"A forecast needs the future values of {names}, and has them for {is_given[rows].sum()} of the next "
                 f"{len(rows)} periods{f' of {group.name}' if group.labels else ''}. "
-                f"Add those rows with {study.table.y_name} left blank, or give them with --new."
+                f"Add those rows with {study.table.y_name} left blank{_OR_AS_SCENARIOS}."
             )

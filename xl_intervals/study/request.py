@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from xl_intervals.core.coverage import Coverage
+from xl_intervals.doors import by_door
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import block_of_columns
 from xl_intervals.inputs.cells import fold, show
@@ -14,6 +15,7 @@ from xl_intervals.inputs.level import read_level
 from xl_intervals.inputs.options import Family, Options, Question, option_names, parse_options
 
 MAX_PERIODS = 10_000
+_ASK_FOR_A_FORECAST = by_door("Add --forecast N", ribbon="Fill in the menu's Forecast", page="Choose a timeline")
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ def _check_options(options: Options, question: Question) -> None:
         )
     for name in ("season", "holidays", "per"):
         if name in options.names and not options.forecast:
-            raise IntervalError(f'The option "{name}" applies only to a forecast. Add --forecast N, or remove it.')
+            raise IntervalError(f'The option "{name}" applies only to a forecast. {_ASK_FOR_A_FORECAST}, or remove it.')
 
 
 def _several(value: Any) -> tuple[Any, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from xl_intervals.doors import by_door
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import read_column
@@ -19,6 +20,11 @@ from xl_intervals.study.meaning import row_names
 from xl_intervals.study.request import Request
 from xl_intervals.study.roles import ColumnRoles, Unusable, propose
 from xl_intervals.study.unreadable import UnreadableGroup, without
+
+_NAME_A_DRIVER = by_door("Name one with --x", ribbon="Pick one as the menu's Drivers", page="Tick a driver")
+_NAME_THE_TIMELINE = by_door(
+    "Name the timeline with --x", ribbon="Pick the timeline as the menu's Drivers", page="Choose another timeline"
+)
 
 
 def extract_for(request: Request, read: Callable[..., Extract]) -> Extract:
@@ -82,11 +88,11 @@ def source_of(request: Request, extract: Extract, unreadable: Sequence[Unreadabl
         for name, fault in found.typos.items():
             if read_column(extract.block([name]), 0).is_date:
                 raise fault
-        raise IntervalError(f"{extract.source} has no column of dates or periods. Name the timeline with --x.")
+        raise IntervalError(f"{extract.source} has no column of dates or periods. {_NAME_THE_TIMELINE}.")
     x = _given_in_scenarios(request, extract, found)
     if not x:
         unused = f" ({listed(list(found.passed_over))} cannot serve)" if found.passed_over else ""
-        raise IntervalError(f"{extract.source} has no column to predict {request.y} from{unused}. Name one with --x.")
+        raise IntervalError(f"{extract.source} has no column to predict {request.y} from{unused}. {_NAME_A_DRIVER}.")
     unasked: dict[str, Unusable] = {
         name: "no future" if request.options.forecast else "unasked" for name in found.x if name not in x
     }

@@ -68,13 +68,15 @@ def _remarks(answers: Answers) -> Iterator[str]:
     if extract.other_sheets:
         yield f"Read {extract.source}; --sheet picks another."
     yield from (remark.sentence for remark in study.table.remarks)
+    if extract.hidden_count and not study.source.hides_rows:
+        yield "--visible leaves hidden rows out."
     if not answers.request.x:
         drivers = joined([study.table.predictors[at].name for at in study.drivers], 40)
         options = f', with the options "{answers.options_text}"' if answers.options_text else ""
         yield f"Predicted from {drivers}{options}."
         if study.source.passed_over:
             yield f"Passed over: {passed_over(study)}."
-            yield from map(str, study.source.typos.values())
+            yield from (typo.message for typo in study.source.typos.values())
     told_otherwise = np.concatenate([answers.question_rows, *(group.rows for group in study.source.unreadable)])
     for reason, rows in study.table.left_out.items():
         if len(rows := np.setdiff1d(rows, told_otherwise)) and not study.table.per:
@@ -88,9 +90,9 @@ def _remarks(answers: Answers) -> Iterator[str]:
         yield f"{counted(len(failed), 'scenario')} got {NA}{also}. {why_unanswered(answers, int(failed[0]))}"
     for finding in answers.findings:
         if finding.status == "Warning" and finding.code not in _SAID_OTHERWISE:
-            yield f"Warning: {worded(finding, study.table).sentence}"
+            yield f"Warning: {worded(finding, study.table, 'command').sentence}"
     for labels, failure in study.failures.items():
-        yield f"No answer for {brief(', '.join(labels))}, which is in no total. {failure}"
+        yield f"No answer for {brief(', '.join(labels))}, which is in no total. {failure.message}"
 
 
 def _table(answers: Answers, safe: Callable[[str], str]) -> tuple[list[tuple[str, list[str]]], dict[str, Floats]]:

@@ -9,7 +9,8 @@ from typing import Any
 from xl_intervals.books.report.output import choose_destination, save
 from xl_intervals.books.report.record import read_record
 from xl_intervals.books.report.workbook import write_report
-from xl_intervals.errors import IntervalError
+from xl_intervals.doors import by_door
+from xl_intervals.errors import IntervalError, errors_worded_for
 from xl_intervals.inputs.files import load, path_of
 from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.files.selection import column_names, read_selection
@@ -96,6 +97,7 @@ def report_from_cells(
     return _write({"y": y, "x": x, **question}, read, visible, like, out, folder, None, workbook)
 
 
+@errors_worded_for("report")
 def _write(
     question: dict[str, Any],
     read: Callable[..., Extract],
@@ -113,7 +115,8 @@ def _write(
     if visible is None:
         visible = earlier is not None and earlier.visible
     if question["y"] is None:
-        raise IntervalError("No column to predict is named. Give --y, or an earlier report with --like.")
+        remedy = by_door("Give --y, or an earlier report with --like", ribbon="Pick it as the menu's Outcome")
+        raise IntervalError(f"No column to predict is named. {remedy}.")
     request = make_request(**question)
     inputs = [path for path in (source, path_of(request.new), path_of(like)) if path]
     destination = choose_destination(path_of(out), folder, stem or request.y, inputs)

@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from xl_intervals.doors import by_door
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.files import load, path_of
 from xl_intervals.study.answers import Answers
@@ -15,7 +16,10 @@ from xl_intervals.wording.document import ListColumn, Listing
 SHEET = "Record"
 _FORMAT = 1
 _CELL_LETTERS = 8000
-_FLAGS = "--y, --x, --by, --forecast, --at, --level and --options"
+_ASK_AGAIN = by_door(
+    "Leave out --like, and give --y, --x, --by, --forecast, --at, --level and --options",
+    ribbon="Use the Report button, and give the answers",
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,8 @@ class EarlierReport:
         """The earlier question, with any keyword that is given now in place of the old one."""
         given = {keyword: value for keyword, value in given.items() if value is not None}
         if self.had_new and "new" not in given:
-            raise IntervalError(f"{self.name} took scenarios or targets from a second file. Give it again with --new.")
+            remedy = by_door("Give it again with --new", ribbon="Use the Report button, and pick them again")
+            raise IntervalError(f"{self.name} took scenarios or targets from a second file. {remedy}.")
         return self.question | given
 
 
@@ -54,7 +59,7 @@ def record_of(answers: Answers, made: str, visible: bool) -> Listing:
 def read_record(report: str | os.PathLike[str]) -> EarlierReport:
     path = path_of(report)
     if path is None or not os.path.isfile(path):
-        raise IntervalError(f"There is no earlier report {report}. Check the name after --like.")
+        raise IntervalError(f"There is no earlier report {report}. Check its name.")
     try:
         cells = load(path, [SHEET], SHEET).columns[SHEET].cells
         content = json.loads("".join(cell[1:] for cell in cells))
@@ -65,7 +70,7 @@ def read_record(report: str | os.PathLike[str]) -> EarlierReport:
     except (ValueError, KeyError, TypeError):
         raise IntervalError(
             f"{path.name} holds no record of what made it, as a report from release 0.1.0 does not. "
-            f"Leave out --like, and give {_FLAGS} as its About sheet lists them."
+            f"{_ASK_AGAIN} as its About sheet lists them."
         ) from None
 
 

@@ -60,10 +60,10 @@ class Workings:
         page.heading("The fit")
         has_group = self._choose_group() if self._words.by else "TRUE"
         height, sigma = map(self._scalar, ("Height", "Residual standard error, s"))
-        df = self._scalar("Degrees of freedom") if calculator.has_pi else ""
-        rare_side = "" if calculator.has_pi else self._scalar("Rare outcome: 1 for yes, -1 for no")
+        df = self._scalar("Degrees of freedom, or 0 if s is known")
+        rare_side = self._scalar("Rare outcome: 1 for yes, -1 for no, or 0")
         tails = "2*(1-Level)" if calculator.coverage.one_sided else "(1-Level)"
-        quantile = f"TINV({tails},{df})" if df else f"NORMSINV(1-{tails}/2)"
+        quantile = f"IF({df}>0,TINV({tails},{df}),NORMSINV(1-{tails}/2))"
         quantile = f'IF(ISNUMBER(Level),IF(AND(Level>=0.5,Level<1),{quantile},""),"")'
         t = self._scalar("Multiplier, t", quantile, saved["t"][0])
 
@@ -118,7 +118,7 @@ class Workings:
         spread = result("spread", "Spread of a new value, s·√(1/weight + h)", f"{sigma}*SQRT(1/{weight}+{h})")
         result("fit", "Expected", back(f"{centre}+{sigma}^2/{weight}/2" if calculator.gives_mean else centre))
         below = above = f"{t}*{sigma}*SQRT({h})"
-        if rare_side:
+        if not calculator.has_pi:
             drawn_in = f"LN(1+{RARE_SKEW}*{above})/{RARE_SKEW}"
             below, above = (f"IF({rare_side}={side},{drawn_in},{above})" for side in (-1, 1))
         result("ci low", "CI low, fit - t·s·√h", back(f"{centre}-{below}"))

@@ -23,8 +23,10 @@ from xl_intervals.books.templates.live import (
     unless,
     until_pasted,
 )
+from xl_intervals.doors import rewordings
 from xl_intervals.functions.declaration import Declaration, Rows
 from xl_intervals.functions.worksheet.check import reg_check
+from xl_intervals.wording.findings.sentences import FINDINGS, REMEDIES
 
 LEVEL = 0.95
 COLUMNS = ("fit", "lower", "upper")  # the options that pick one column of a result
@@ -33,16 +35,9 @@ FINDINGS_IN_VIEW = 6
 _FINDINGS = 20
 # Options that shape a range and not the model, and that some functions therefore refuse.
 _RANGE_OPTIONS = ("one-sided", "one sided", "joint", "mean", "line only")
-# REG_CHECK speaks to someone who writes formulas.
-_REWORDED = (
-    ("ys row", "Data row"),
-    ("xs row", "Data row"),
-    ("se REG_FORECAST", "se the forecast template"),
-    ("Try REG_FORECAST", "Try the forecast template"),
-    ("give a one-off a weight of 0. REG_UNUSUAL marks such rows.", "clear a one-off."),
-    (" If the cause will return, mark it with a 0/1 driver.", ""),
-    (" To test one, name it alone in x0.", ""),
-)
+# REG_CHECK speaks to someone who writes formulas, so a cell swaps its words for those that suit a template.
+_ALL_ADVICE = " ".join([*REMEDIES.values(), *(wording.remedy for wording in FINDINGS.values())])
+_REWORDED = (("ys row", "Data row"), ("xs row", "Data row"), *rewordings("template", _ALL_ADVICE))
 _ALARM = {"font_color": "#9C0006", "bold": True}
 
 NEEDS_ADD_IN = (
@@ -271,7 +266,7 @@ class Answer:
         # The last findings say which other functions refuse an option, and that is no concern of a reader.
         shown = pad([row for row in found.value if row[1] != "Options"], _FINDINGS)
         texts = 'check_status:check_finding&""'
-        for words, instead in (*_REWORDED, *advice):
+        for words, instead in dict.fromkeys((*_REWORDED, *advice)):
             texts = f"SUBSTITUTE({texts},{quoted(words)},{quoted(instead)})"
             shown = [[cell.replace(words, instead) for cell in row] for row in shown]
         everything = Live(f'IF(check_topic&""="Options","",{texts})', shown)

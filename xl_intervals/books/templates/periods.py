@@ -12,18 +12,11 @@ from xl_intervals.books.templates.book import Book
 from xl_intervals.books.templates.live import Live, change, count_to, quoted, say, unless
 from xl_intervals.books.templates.plotted import as_number
 from xl_intervals.books.templates.samples import Sample, month_serial
+from xl_intervals.doors import rewordings
 from xl_intervals.inputs.periods.units import PERIODS
+from xl_intervals.inputs.timeline import advice_on_repeats
 
-REPEATED_PERIODS = (  # REG_CHECK's advice, and what can be done here
-    *(
-        (f'To add the rows up, add the option "per={unit}".', "Sum them first, as a PivotTable does.")
-        for unit in PERIODS
-    ),
-    (
-        'If they are of several series, put the column that names them in xs and add "by=" with its header.',
-        "Several series need the many-series template, and a name each.",
-    ),
-)
+REPEATED_PERIODS = rewordings("template", " ".join(map(advice_on_repeats, PERIODS)))
 RECENT = 800  # enough for this year and last, in days
 YEAR, MONTHS_SO_FAR = 2026, 6
 _BEFORE, _AHEAD = 732, 366  # periods that the calendar lists, up to the last and after it

@@ -11,23 +11,11 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.hosts.web.sources import Upload, read_upload
 from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.level import read_level
-from xl_intervals.study.analysis import ask, fit_study
+from xl_intervals.study.analysis import UnknownTarget, ask, fit_study
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
 from xl_intervals.study.request import MAX_PERIODS, Request, make_request
 from xl_intervals.study.roles import propose
-
-# Messages name the command line's flags. These are the page's words for them.
-_CONTROLS = {
-    "--at for ": "The scenario's ",
-    "--at or --new": "some under What if",
-    ", or give them with --new": "",
-    "Name one with --x": "Tick a driver",
-    "--forecast N": "a timeline",
-    "--target": "The target",
-    "--visible": "Leave out hidden rows",
-    "--year-end": "the year's end",
-}
 
 
 @dataclass(frozen=True)
@@ -57,27 +45,21 @@ class PlacedError(IntervalError):
         self.place = place
 
 
-def in_page_words(message: str) -> str:
-    for flag, words in _CONTROLS.items():
-        message = message.replace(flag, words)
-    return message
-
-
 def answers_for(upload: Upload, choices: Choices) -> Answers:
     study, request = study_for(upload, choices)
     typed = typed_scenarios(study, choices)
     try:
         return ask(study, replace(request, at=tuple(typed.values())))
-    except IntervalError as error:
-        if request.target_column and str(error).startswith("--target"):
-            message = f'The target "{request.target_column}" is neither a number nor a column. Correct it.'
-            raise PlacedError(message, field="target") from None
+    except UnknownTarget:
+        message = f'The target "{request.target_column}" is neither a number nor a column. Correct it.'
+        raise PlacedError(message, field="target") from None
+    except IntervalError:
         for index, scenario in typed.items():
             try:
                 ask(study, replace(request, at=(scenario,)))
             except IntervalError as own:
                 name = _named_in(str(own), list(scenario))
-                raise PlacedError(str(own), scenario=index, field=f"scenario {name}") from None
+                raise PlacedError(own.message, scenario=index, field=f"scenario {name}") from None
         raise
 
 
@@ -106,7 +88,7 @@ def study_for(upload: Upload, choices: Choices) -> tuple[Study, Request]:
     except PlacedError:
         raise
     except IntervalError as error:
-        raise PlacedError(str(error), **_place_of(str(error), extract)) from None
+        raise PlacedError(error.message, **_place_of(str(error), extract, choices)) from None
 
 
 @lru_cache(maxsize=1)
@@ -157,16 +139,20 @@ def _blaming(field: str) -> Iterator[None]:
     try:
         yield
     except IntervalError as error:
-        raise PlacedError(str(error), field=field) from None
+        raise PlacedError(error.message, field=field) from None
 
 
-def _place_of(message: str, extract: Extract) -> dict[str, Any]:
-    if message.startswith("The option"):
+def _place_of(message: str, extract: Extract, choices: Choices) -> dict[str, Any]:
+    """The cell, typed option or column that a message names."""
+    name = _named_in(message.replace(extract.source, ""), list(extract.columns))
+    if name and not extract.across:
+        for row in (int(number) - extract.first_row for number in re.findall("[0-9]{1,7}", message)):
+            if 0 <= row < extract.size and _named_in(message, [extract.place(extract.columns[name], row)]):
+                return {"column": name, "row": row}
+    typed = [option.partition("=")[0].strip().lower() for option in choices.options.split(";")]
+    if any(f'"{option}' in message for option in typed if option):
         return {"field": "options"}
-    if (name := _named_in(message.replace(extract.source, ""), list(extract.columns))) is None:
-        return {}
-    cell = None if extract.across else re.search(rf"{re.escape(name)} in (?:cell [A-Z]+|row )(\d+)", message)
-    return {"column": name, "row": int(cell[1]) - extract.first_row} if cell else {"column": name}
+    return {"column": name} if name else {}
 
 
 def _named_in(message: str, names: list[str]) -> str | None:

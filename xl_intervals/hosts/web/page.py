@@ -14,7 +14,6 @@ from xl_intervals.hosts.web.choices import (
     Choices,
     answers_for,
     driver_names,
-    in_page_words,
     study_for,
     typed_scenarios,
 )
@@ -114,7 +113,7 @@ def table_rows(upload: Upload, choices: Choices, start: float, count: float, onl
         f"{len(left_out):,} of {counted(extract.size, 'row')} {'is' if len(left_out) == 1 else 'are'} not in the fit."
     )
     return {
-        "notes": [*([used] if len(left_out) else []), *(in_page_words(remark.sentence) for remark in remarks)],
+        "notes": [*([used] if len(left_out) else []), *(remark.sentence for remark in remarks)],
         "columns": [{"name": name, "role": roles.get(name, "")} for name in extract.columns],
         "rows": [
             {

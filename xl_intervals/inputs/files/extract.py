@@ -114,5 +114,5 @@ class Extract:
             self.hidden = rows
         else:
             count = "1 hidden or filtered row is" if len(rows) == 1 else f"{len(rows):,} hidden or filtered rows are"
-            sentence = f"{count} included, from row {self.row_name(int(rows[0]))}. --visible leaves such rows out."
+            sentence = f"{count} included, from row {self.row_name(int(rows[0]))}."
             self.remarks.insert(0, Remark("Hidden rows", sentence))

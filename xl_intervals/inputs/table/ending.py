@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_intervals.core.arrays import Ints, Mask
+from xl_intervals.doors import OPTION
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold, show
 from xl_intervals.inputs.columns import Column, Kind
@@ -172,7 +173,7 @@ class Words:
         block = f"the block {show(titles[0])}" if titles else "a block"
         return IntervalError(
             f"{self._columns[0].place(row)} opens {block}, which {cause}. Keep only the block that you want. "
-            'If they are one table, remove the rows between them, or add the option "as is" to use every row.'
+            f'If they are one table, remove the rows between them, or add {OPTION} "as is" to use every row.'
         )
 
     def _is_other_measure(self, above: Ints, below: Ints) -> bool:

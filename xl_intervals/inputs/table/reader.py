@@ -6,6 +6,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.terms import MAX_TERMS
+from xl_intervals.doors import OPTION
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs import predictors
 from xl_intervals.inputs.block import Block, Others
@@ -203,7 +204,7 @@ class Reader:
             if not (options.as_is or is_forced):
                 self._x[at] = with_periods(self._x[at], history, header, at == timeline, bool(self._groups))
             is_category.append(is_forced or predictors.holds_labels(self._x[at], live))
-            remedy = f' If the column holds labels, add the option "category={header or self._positions[at] + 1}".'
+            remedy = f' If the column holds labels, add {OPTION} "category={header or self._positions[at] + 1}".'
             refuse_faults(self._x[at], live, Kind.ERROR if is_category[-1] else Kind.WORD, remedy)
         for column in self._numeric() if not options.as_is else ():
             refuse_two_units(column, live)

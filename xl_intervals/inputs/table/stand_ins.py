@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.doors import OPTION
 from xl_intervals.errors import NA, IntervalError
 from xl_intervals.inputs.block import Block, Extremes, Others, block_of_columns
 from xl_intervals.inputs.cells import fold, show
@@ -71,10 +72,10 @@ def _refuse_codes(table: Table, lows: list[float], highs: list[float]) -> None:
                 row = table.rows[int((values == code).argmax())]
                 place = table.xs.place(row, at - 1) if at else table.ys.place(row)
                 is_real_elsewhere = any((other == code).any() and not _is_code(code, other) for other in columns)
-                remedy = "clear such cells" if is_real_elsewhere else f'add the option "missing={show(code)}"'
+                remedy = "clear such cells" if is_real_elsewhere else f'add {OPTION} "missing={show(code)}"'
                 raise IntervalError(
                     f"{place} holds {show(code)}, far from the other values: it looks like a code for a missing value. "
-                    f'If it is, {remedy}. If it is a real value, add the option "as is".'
+                    f'If it is, {remedy}. If it is a real value, add {OPTION} "as is".'
                 )
 
 
@@ -84,7 +85,7 @@ def _refuse_empty_date(table: Table, column: int, date: float) -> None:
         place = table.xs.place(table.rows[table.x[:, column].argmin()], column)
         raise IntervalError(
             f"{place} holds {write_date(date)}, far from the other dates: programs write that for an empty date. "
-            'Correct or clear such cells. If it is a real date, add the option "as is".'
+            f'Correct or clear such cells. If it is a real date, add {OPTION} "as is".'
         )
 
 
@@ -121,12 +122,12 @@ def refuse_false_zeros(table: Table) -> None:
         more = f", as do {len(rows) - 1:,} more" if len(rows) > 2 else ", as does one more" if len(rows) > 1 else ""
         numbers = table.x[:, [not predictor.levels for predictor in table.predictors]]
         option = (
-            "" if ((numbers == 0).any(axis=0) & (numbers > 1).any(axis=0)).any() else ', or add the option "missing=0"'
+            "" if ((numbers == 0).any(axis=0) & (numbers > 1).any(axis=0)).any() else f', or add {OPTION} "missing=0"'
         )
         raise IntervalError(
             f"{table.ys.place(rows.min())} holds 0{more} at an end of the data, far from the values next to it. Such "
             f"zeros look like future periods or missing values. Clear them{option}. "
-            'If they are real zeros, add the option "as is".'
+            f'If they are real zeros, add {OPTION} "as is".'
         )
 
 

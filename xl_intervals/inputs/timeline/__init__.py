@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_intervals.core.arrays import Floats, Ints
+from xl_intervals.doors import by_door
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.periods.column import Periods
@@ -200,7 +201,21 @@ def _remedy_for_repeats(times: Floats, is_dated: bool, spelling: Periods | Joine
             "week": step >= 7 or span > 90,
         }
         unit = next(filter(suits.get, suits), "day")
-    return (
-        f'If one row is a copy, remove it. To add the rows up, add the option "per={unit}". '
-        'If they are of several series, put the column that names them in xs and add "by=" with its header.'
+    return advice_on_repeats(unit)
+
+
+def advice_on_repeats(unit: str) -> str:
+    summing = by_door(
+        f'add the option "per={unit}"',
+        command=f'add --options "per={unit}"',
+        page=f'choose {unit} under "Add the rows up by"',
+        template="use a PivotTable",
     )
+    grouping = by_door(
+        'put the column that names them in xs and add "by=" with its header',
+        no_formula="name their column with --by",
+        ribbon="pick their column as the menu's Groups",
+        page='choose their column under "For each"',
+        template="use the many-series template, with a name for each",
+    )
+    return f"If one row is a copy, remove it. To add the rows up, {summing}. If they are of several series, {grouping}."

@@ -15,6 +15,7 @@ from xl_intervals.core.distribution import Distribution, Gathered, Shifted, Stud
 from xl_intervals.core.methods.forecast import Forecaster
 from xl_intervals.core.methods.forecast.fit import WEEK
 from xl_intervals.core.methods.rollup import Direct, Outline, rolled_up
+from xl_intervals.doors import OPTION
 from xl_intervals.errors import NA, NUM, IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.options import Options
@@ -92,14 +93,14 @@ class GroupedForecast(GroupedMethod):
             others = f", as do those of {len(stopped) - 1:,} more" if len(stopped) > 1 else ""
             return IntervalError(
                 f'The data of the group "{stopped[0].name}" end long before the others\'{others}. Add the missing '
-                'rows. If it has stopped, add the option "stopped", and * counts it as 0.',
+                f'rows. If it has stopped, add {OPTION} "stopped", and * counts it as 0.',
                 NA,
             )
         summed = self.groups.rows_of_each(x) if is_total else starred
         if len(summed) > 1 and (whole := panel.sum_of_the_others) and whole in summed and not self.options.as_is:
             return IntervalError(
                 f'The group "{whole.name}" is the sum of the others in every period, so a sum would count them twice. '
-                'Filter its rows, or if it is a group like the rest, add the option "as is".',
+                f'Filter its rows, or if it is a group like the rest, add {OPTION} "as is".',
                 NA,
             )
         for group in summed if is_total else ():

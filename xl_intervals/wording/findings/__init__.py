@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from xl_intervals.doors import Door, worded_for
 from xl_intervals.inputs.table import Table
 from xl_intervals.model.diagnosis.finding import Advice, Finding, Status
 from xl_intervals.wording.findings.filling import fill
@@ -39,12 +40,12 @@ def _table_of(finding: Finding, table: Table) -> Table:
     return finding.table or (finding.group.table if finding.group else table)
 
 
-def worded(finding: Finding, table: Table) -> WordedFinding:
-    wording, remedy, evidence = FINDINGS[finding.code], finding.remedy, evidence_of(finding, table)
-    table = _table_of(finding, table)
+def worded(finding: Finding, table: Table, door: Door = "formula") -> WordedFinding:
+    wording, remedy = FINDINGS[finding.code], finding.remedy
+    sentence, facts = (REMEDIES[remedy.code], remedy.details) if remedy else (wording.remedy, finding.evidence)
+    action = worded_for(door, fill(sentence, _table_of(finding, table), facts))
     if remedy:
-        action = fill(REMEDIES[remedy.code], table, remedy.details)
         action = action[:1].upper() + action[1:]
-    else:
-        action = fill(wording.remedy, table, finding.evidence)
-    return WordedFinding(finding.status, wording.topic, evidence, action, finding.code, finding.advice)
+    return WordedFinding(
+        finding.status, wording.topic, evidence_of(finding, table), action, finding.code, finding.advice
+    )

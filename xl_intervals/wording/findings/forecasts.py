@@ -1,5 +1,6 @@
 """The words for findings about a forecast."""
 
+from xl_intervals.doors import by_door
 from xl_intervals.wording.findings.filling import NO_ANSWER, PERIODS, TRIED, Wording
 
 # fmt: off
@@ -9,7 +10,7 @@ FINDINGS = {
     "spikes": Wording("Rows that steer the fit",
         "{place:60} {count:is|are} far out of line. The forecast takes {count:it as a one-off|them as one-offs}, and "
         "its range allows only for how often such things have happened.",
-        "If the cause will return, mark it with a 0/1 driver."),
+        by_door("If the cause will return, mark it with a 0/1 driver.", template="")),
     "last_is_odd": Wording("Rows that steer the fit",
         "The last value, {place:60} ({y:number}), is far out of line. It may be a one-off or a new level, and the "
         "forecast lies between the two.",

@@ -1,5 +1,6 @@
 """The words for findings about groups and their sums."""
 
+from xl_intervals.doors import by_door
 from xl_intervals.wording.findings.filling import NO_ANSWER, PERIODS, Wording
 from xl_intervals.wording.findings.forecasts import HELD
 
@@ -13,14 +14,14 @@ FINDINGS = {
         "Use one that the data hold, or * for all groups."),
     "groups_unchecked": Wording("Groups",
         "Only {checked:,} groups were checked, the largest of those asked about, and {count:,} were not.",
-        "To check one, name it in x0."),
+        by_door("To check one, name it in x0.", no_formula="")),
     "groups_by_luck": Wording("Groups",
         "{count:,} {count:group fails|groups fail} a check by no more than luck gives among {groups:,}. "
         "The clearest {count:is|are} {names:labels}.",
         "To see a group's own checks, ask about it alone."),
     "groups_untested": Wording("Groups",
         "Only {checked:,} groups were backtested alone, the largest of those asked about, and {count:,} were not.",
-        "To test one, name it alone in x0."),
+        by_door("To test one, name it alone in x0.", no_formula="")),
     "sound_forecasts": Wording("Groups",
         "Of {groups:,} {groups:group|groups} backtested alone, {count:,} {count:has|have} no Warning."),
     "group_stopped": Wording("Groups end apart",

@@ -1,5 +1,6 @@
 """The words for findings about rates and counts."""
 
+from xl_intervals.doors import OPTION
 from xl_intervals.wording.findings.filling import Wording
 
 _EVENTS = (
@@ -30,7 +31,7 @@ FINDINGS = {
     "off_along_driver": Wording("Calibration",
         "The fit is off along {column:name}: [?is_one_value at {low}][?is_range from {low} to {high}] it expects "
         "{expected:number} in all, and there were {seen:number}.",
-        '[?may_curve Add the option "curve={column:option}". ]An interaction may be missing.'
+        '[?may_curve Add ' + OPTION + ' "curve={column:option}". ]An interaction may be missing.'
         "[?can_search  REG_MODELS may find a better model.]"),
     "off_along_fit": Wording("Calibration",
         "The fit is off in places: over a band of like rows it expects {expected:number} in all, "
@@ -39,10 +40,10 @@ FINDINGS = {
     "shares_scatter": Wording("Over-dispersion",
         "The shares have {ratio:times} the variance that their trials explain. Ranges for new values allow for that, "
         "but those of the rate and the effects may be too narrow.",
-        "Add more rows, or add what makes the rows differ to xs."),
+        "Add more rows, or add what makes the rows differ as a driver."),
     "shares_widened": Wording("Over-dispersion",
         "The shares have {ratio:times} the variance that their trials explain, and all ranges are wider for that.",
-        "For narrower ones, add what makes the rows differ to xs."),
+        "For narrower ones, add what makes the rows differ as a driver."),
     "binomial_scatter": Wording("Over-dispersion", "The shares scatter about as much as their trials explain."),
     "counts_scatter": Wording("Over-dispersion",
         "A typical count has {ratio:times} the variance of a Poisson count, and the ranges allow for that."),

@@ -1,5 +1,6 @@
 """The words for findings about the rows that were read."""
 
+from xl_intervals.doors import by_door
 from xl_intervals.wording.findings.filling import Wording
 
 _SIZE = "{rows:,} rows for {terms:,} {terms:term|terms}"
@@ -20,10 +21,11 @@ FINDINGS = {
         "without it [?rest_are_exact the other rows fit almost exactly]"
         "[?narrowing the range is {narrowing:.0%} narrower]"
         "[?shift the fit moves by {shift:.1f} times the usual error].",
-        "Check for a typo, and give a one-off a weight of 0. REG_UNUSUAL marks such rows."),
+        "Check for a typo, and "
+        + by_door("give a one-off a weight of 0. REG_UNUSUAL marks such rows.", no_formula="clear a one-off.")),
     "lone_x": Wording("Rows that steer the fit",
         "{place:60} is so far from the other rows that it alone decides the fit there, even if it is wrong.",
-        "Check its values, and compare the result with its weight set to 0."),
+        "Check its values, and compare the result " + by_door("with its weight set to 0.", no_formula="without it.")),
     "no_outlier": Wording("Rows that steer the fit", "No single row steers the fit."),
 }
 # fmt: on

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from xl_intervals.doors import worded_for
 from xl_intervals.errors import NA
 from xl_intervals.inputs.cells import show
 from xl_intervals.study.answers import Answers
@@ -36,7 +37,8 @@ def why_unanswered(answers: Answers, row: int) -> str:
 def groups_left_out(answers: Answers) -> dict[tuple[str, ...], str]:
     """The labels of each group that has no answer in the totals, with the reason."""
     study = answers.study
-    return {labels: f"It has no answer. {failure}" for labels, failure in study.failures.items()} | {
+    reasons = {labels: worded_for("report", failure.message) for labels, failure in study.failures.items()}
+    return {labels: f"It has no answer. {reason}" for labels, reason in reasons.items()} | {
         group.labels: f"Its data end at {time_text(study, time)}, so it has no forecast here."
         for group, time in study.ended.items()
     }

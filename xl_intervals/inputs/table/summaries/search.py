@@ -6,6 +6,7 @@ from math import lgamma, log
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.doors import OPTION
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import extremes_of
 from xl_intervals.inputs.cells import show
@@ -101,7 +102,7 @@ class Search:
         y = self.columns[0]
         return IntervalError(
             f"{y.place(row)} holds {show(y.cell(row))}, {cause}. If it is, leave it out of the data. "
-            'If it is real data, add the option "as is".'
+            f'If it is real data, add {OPTION} "as is".'
         )
 
     def _of_summing_label(self, column: Column) -> Ints:
