@@ -289,7 +289,7 @@ def test_periods_that_start_again_keep_their_order(most, first, count):
 
 def test_an_unknown_code_for_a_date_is_no_timeline():
     with pytest.raises(IntervalError, match="far more gaps than periods"):
-        timeline_of(table_of(Y, [float(f"{day:%d%m%Y}") for day in SUNDAYS], forecast=True))
+        timeline_of(table_of(Y, [float(f"1{day:%y%j}") for day in SUNDAYS], forecast=True))
 
 
 def test_events_known_only_by_their_year_stay(saved):

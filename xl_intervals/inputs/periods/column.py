@@ -8,12 +8,16 @@ from math import isfinite, nan
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
-from xl_intervals.inputs.periods.spellings import TEXTS, Form, Reading, Readings, read_codes, read_text
+from xl_intervals.inputs.periods.spellings import TEXTS, UNIX, Form, Reading, Readings, read_codes, read_text
 from xl_intervals.inputs.periods.units import YearParts, year_parts
-from xl_intervals.inputs.text.dates import LIKELY_SERIALS, write_date
+from xl_intervals.inputs.text.dates import LIKELY_SERIALS, date_of, write_date
 from xl_intervals.inputs.text.months import month_named, names_like
 
 _LIKELY_DAYS = (20 * 365, 50 * 365)  # before and after a history: a bare number further off is no date
+_FIELDS_OF_DIGITS = {
+    "YYYY": "{year}", "YY": "{yy:02}", "P": "{place}", "PP": "{place:02}", "PPP": "{place:03}",
+    "MM": "{date:%m}", "DD": "{date:%d}", "hh": "{date:%H}", "mm": "{date:%M}", "ss": "{date:%S}",
+}  # fmt: skip
 _A_MOMENT = 2e-5  # less than any period, in days or in years
 
 
@@ -109,9 +113,12 @@ class Periods:
     def write(self, time: float) -> str:
         """As the column would spell it. A time that starts no period is written as a date or a number."""
         period = None
+        if not self.template:
+            return write_date(time)
         if self.has_years:
             period = self.parts.period_at(time)
-            period = period if period != self.parts.period_at(time - _A_MOMENT) else None
+            if self.unit != "time" and period == self.parts.period_at(time - _A_MOMENT):
+                period = None
         elif isfinite(time) and time % 1 == 0:
             period = 0, int((time - 1) % self.parts.per_year + 1 if self.lacks_its_year else time)
         if period is None:
@@ -121,7 +128,7 @@ class Periods:
         if self.latest and self.names:
             opening = place - self.latest.place + month_named(self.latest.part("opening"))
             fields |= {"name": self.names[place - 1], "opening": self.names[(opening - 1) % len(self.names)]}
-        return self.template.format(place=place, **fields)
+        return self.template.format(place=place, date=date_of(time) if self.has_dates else None, **fields)
 
 
 def running_on(places: Floats, per_year: int) -> Floats:
@@ -131,19 +138,19 @@ def running_on(places: Floats, per_year: int) -> Floats:
     return np.asarray(running - (running.min() - 1) // per_year * per_year)
 
 
-def _template_of_code(digits: str) -> str:
-    place = f"{{place:0{digits.count('P')}}}"
-    return re.sub("P+", place, digits).replace("YYYY", "{year}").replace("YY", "{yy:02}")
+def _template_of_code(picture: str) -> str:
+    """Nobody can read a Unix time, so it has none and is written as a date."""
+    return "" if picture.startswith(UNIX) else re.sub(r"(\w)\1*", lambda run: _FIELDS_OF_DIGITS[run[0]], picture)
 
 
 def _template_of_text(example: Reading, is_padded: bool) -> str:
     fields = {
-        "year": "{year}" if len(example.part("year")) == 4 else "{yy:02}",
+        "year": "{year}" if len(example.part("year")) == 4 or example.part("counted") else "{yy:02}",
         "next": "{next}" if len(example.part("next")) == 4 else "{nn:02}",
         "place": f"{{place:0{len(example.part('place')) if is_padded else 1}}}",
         "name": "{name}",
         "opening": "{opening}",
-        "flag": "",
+        **dict.fromkeys(("flag", "aside", "within"), ""),
     }
     text = example.match[0]
     for name in sorted(filter(example.part, fields), key=example.match.start, reverse=True):

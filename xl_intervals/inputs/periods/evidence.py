@@ -10,15 +10,24 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.inputs.periods.column import Periods, running_on
 from xl_intervals.inputs.periods.names import names_periods, names_years, unit_in_header
-from xl_intervals.inputs.periods.spellings import CODES, STARTING_AGAIN, Form, Readings, read_all
+from xl_intervals.inputs.periods.spellings import (
+    CODES,
+    CODES_OF_TIMELINES,
+    STARTING_AGAIN,
+    UNIX,
+    Form,
+    Readings,
+    read_all,
+)
 from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR, first_place_of
-from xl_intervals.inputs.text.dates import could_be_days, is_in_order
+from xl_intervals.inputs.text.dates import could_be_days, hours_to_midnight, is_in_order
 from xl_intervals.inputs.text.months import month_named
 
 _CHANCE = 1e-5  # that plain numbers fall on periods as a column's do
 _YEARS_AMONG_NUMBERS = 0.02  # the share of four-digit numbers that could be a year
 _FEWEST_TO_SHOW_A_TYPO = 12
 _FEWEST_IN_A_RUN = 3
+_FEWEST_TO_EVEN_OUT = 5
 _MOST_YEARS_APART = 50
 _ROWS_PROBED = 16
 
@@ -44,7 +53,7 @@ def _is_shaped_like_a_code(value: float) -> bool:
     if value % 1:
         return 1900 < value < 2101 or (value < 54 and 0.189 < value % 1 < 0.211)
     if value > 1e9:
-        return 1.9e9 < value < 2.11e9 and value % 100 < 24
+        return any(1.9 < value / size < 2.11 for size in (1e9, 1e11, 1e13)) and value % 100 < 60
     has_year = value < 10_000 or 190_000 < value < 211_000 or 1.9e6 < value < 2.11e6 or 1.9e7 < value < 2.11e7
     return 19_001 <= value <= 21_009 or (value > 500 and has_year and value % 100 <= 53)
 
@@ -56,10 +65,46 @@ def periods_of_numbers(values: Floats, name: str, is_timeline: bool) -> Periods 
         # Weeks 40 to 52 and then 1 to 11. Sorted as numbers, they would be out of order.
         texts = [f"{value:g}" for value in dict.fromkeys(values.tolist())]
         return _run_without_years(form, texts, np.arange(len(texts)), True) if len(texts) == len(values) else None
-    if not may_be_periods(values[:, None]):
+    forms = _fitting_both_ends(CODES, values) if may_be_periods(values[:, None]) else []
+    periods = _confirmed(forms, np.unique(values), name) if forms else None
+    return periods or (_unix_times(values) or _evening_out(values, name) if is_timeline else None)
+
+
+def _fitting_both_ends(forms: Sequence[Form], values: Floats) -> list[Form]:
+    return [form for form in forms if len(read_all(form, values[[0, -1]]).years)]
+
+
+def _unix_times(values: Floats) -> Periods | None:
+    """The latest is from 2001 to 2039. Numbers that count in ones are sooner IDs."""
+    for zeros in (0, 3, 6, 9):
+        if 1e9 <= values.max() / 10**zeros < 2.2e9 and np.ptp(values) / 10**zeros > 2 * len(values):
+            periods = Periods.of(form := Form("time", UNIX + "0" * zeros), read_all(form, values[[0, -1]]))
+            if hours_to_midnight(periods.times_of_codes(values)):
+                form = form._replace(unit="day")
+            return Periods.of(form, read_all(form, np.array([values.min(), values.max()])))
+    return None
+
+
+def _evening_out(values: Floats, name: str) -> Periods | None:
+    """The code by which these numbers step most evenly, and more so than as they stand. A header may break a tie."""
+    if values.min() < 1 or (values.max() < 100_000 and not (values % 1).any()):
+        return None  # counts, years and the serials of dates
+    forms = _fitting_both_ends(CODES_OF_TIMELINES, values)
+    if not forms or len(values := np.unique(values)) < _FEWEST_TO_EVEN_OUT:
         return None
-    forms = [form for form in CODES if len(read_all(form, values[[0, -1]]).years)]
-    return _confirmed(forms, np.unique(values), name) if forms else None
+    best, to_beat = None, max(_evenness(values) + (0.1 if unit_in_header(name) is None else -0.1), 0.5)
+    for form in forms:
+        if len((found := read_all(form, values)).years) == len(values):
+            periods = Periods.of(form, found)
+            if (evenness := _evenness(periods.times_of_codes(values))) > to_beat:
+                best, to_beat = periods, evenness
+    return best
+
+
+def _evenness(times: Floats) -> float:
+    """1 for even steps, and less the more of the span is in gaps."""
+    steps = np.diff(np.sort(times))
+    return min(float(np.median(steps) / steps.mean()), 1.0)
 
 
 def periods_of_texts(
@@ -88,6 +133,8 @@ def _confirmed(forms: Sequence[Form], cells: list[str] | Floats, name: str) -> P
         found = read_all(form, cells)
         if len(cells) - len(found.years) > most_typos or not (periods := _in_their_years(form, found)):
             continue
+        if _start_again_in_each_quarter(found):
+            continue
         times = periods.parts.times(found.years, found.places)
         times = np.sort(times[~np.isnan(times)])
         if len(times) == len(cells) and _steps_confirm(periods, found, times, name, False):
@@ -95,6 +142,12 @@ def _confirmed(forms: Sequence[Form], cells: list[str] | Floats, name: str) -> P
         if most_typos and len(times) == len(cells) - 1 and _steps_confirm(periods, found, times, "", True):
             with_typo = with_typo or periods
     return with_typo
+
+
+def _start_again_in_each_quarter(found: Readings) -> bool:
+    """As "2024 Q1 M1" and "2024 Q2 M1" do, which are not one month."""
+    periods = {(text.year, text.place, text.part("within")[:2].lower()) for text in found.texts if text.part("within")}
+    return len({period[:2] for period in periods}) < len(periods)
 
 
 def _in_their_years(form: Form, found: Readings) -> Periods | None:

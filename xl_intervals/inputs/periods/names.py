@@ -6,7 +6,16 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from xl_intervals.inputs.cells import fold, tidy
-from xl_intervals.inputs.periods.spellings import TEXTS, UNIT_WORDS, WITHOUT_YEAR, Form, read_text
+from xl_intervals.inputs.periods.spellings import (
+    DAY_WORDS,
+    HOUR_WORDS,
+    MARKS,
+    TEXTS,
+    UNIT_WORDS,
+    WITHOUT_YEAR,
+    Form,
+    read_text,
+)
 from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR, UNIT_OF_MONTHS
 from xl_intervals.inputs.text.months import month_named
 from xl_intervals.inputs.text.numbers import number_shape, without_flag
@@ -18,11 +27,12 @@ _WHOLE_YEAR = re.compile(r"(?:ann(?:\.|ual)?|(?:full |whole )?year(?:ly)?|fy|jah
 # In a header, the shortest words for a unit may mean anything.
 _UNIT_OF_WORD = {word: unit for unit, words in UNIT_WORDS.items() for word in words.split("|") if len(word) > 4}
 _UNIT_OF_WORD |= dict.fromkeys(("mes", "mês", "mese", "mois", "mo", "mon", "mth", "yymm"), "month")
-_UNIT_OF_WORD |= dict.fromkeys(("week", "wk", "kw", "uge", "uke"), "week") | {"qtr": "quarter"}
+_UNIT_OF_WORD |= dict.fromkeys(("week", "wk", "kw", "uge", "uke"), "week") | {"qtr": "quarter", "月": "month"}
 _TIME_WORD = re.compile(
     "|".join(rf"\b{word}\b" if len(word) < 4 and word != "qtr" else word for word in sorted(_UNIT_OF_WORD)[::-1])
     + r"|date|datum|fecha|yyyy(?!mm$)|yy(?=yymm)|\bym\b"
 )
+_COUNTED_IN = {unit: UNIT_WORDS[unit] for unit in ("quarter", "month", "week")} | {"day": DAY_WORDS, "hour": HOUR_WORDS}
 _NAMES_OF_YEARS = {"year", "years", "fy", "jahr", "année", "año", "ano", "anno", "jaar", "år", "rok", "yıl", "год"}
 _OTHER_HEADER_WORD = re.compile(r"year|yr|fiscal|fy|cal(?:endar)?|iso|posting|reporting|jahr|code|key|id|num(?:ber)?")
 
@@ -45,6 +55,14 @@ def unit_in_header(name: str) -> str | None:
     return next((unit for unit in ("week", "quarter", "month", "half-year") if unit in units), "")
 
 
+def unit_counted(text: str) -> str | None:
+    """The one unit that a text such as "Week 7" or "Months since launch" speaks of."""
+    words = {stem for word in re.findall(r"[^\W\d_]+", fold(text)) for stem in (word, word.removesuffix("s"))}
+    words -= {"t", "k", "s", "v", "kw", "mm", "sem"}  # these may mean other things
+    units = {unit for unit, names in _COUNTED_IN.items() if words.intersection(names.split("|"))}
+    return units.pop() if len(units) == 1 else None
+
+
 def names_years(name: str) -> bool:
     return fold(name) in _NAMES_OF_YEARS
 
@@ -65,6 +83,15 @@ def forms_of(*cells: str) -> tuple[Form, ...]:
     texts = set(map(period_text, cells))
     forms = TEXTS + WITHOUT_YEAR if re.search(r"\d", "".join(texts)) else WITHOUT_YEAR[:1]
     return tuple(form for form in forms if any(read_text(form, text) for text in texts))
+
+
+def mark_of(text: str) -> str:
+    """The key of MARKS for a period such as "Apr-24A", "May-24 Budget" or "2025E"; otherwise ""."""
+    text = tidy(text[:200])
+    readings = (read_text(form, text) for form in forms_of(text))
+    mark = next((reading.part("mark") for reading in readings if reading), "")
+    is_footnote = mark == "b"
+    return "" if is_footnote else next((kind for kind in MARKS if mark.lower() in MARKS[kind].split("|")), "")
 
 
 def is_year(cell: Any) -> bool:

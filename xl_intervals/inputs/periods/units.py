@@ -10,14 +10,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
-from xl_intervals.inputs.text.dates import DAY_ZERO, LAST_SERIAL, date_of, days_of, first_days, months_of, serials
+from xl_intervals.inputs.text.dates import (
+    DAY_ZERO,
+    LAST_SERIAL,
+    LIKELY_YEARS,
+    date_of,
+    days_of,
+    first_days,
+    months_of,
+    serials,
+)
 
 PERIODS = ("day", "week", "month", "quarter", "year")  # that dates can be summed by
 MONTHS_IN = {"month": 1, "quarter": 3, "half-year": 6, "year": 12}
 UNIT_OF_MONTHS = {months: unit for unit, months in MONTHS_IN.items()}
-# The last place in a year. A fiscal "period" is one of 12 or 13. A day's place is its month and day, as in 1231.
+# The last place in a year. A fiscal "period" is one of 12 or 13. A "time" is a day with a fraction.
 MOST_IN_A_YEAR = {
-    "year": 1, "half-year": 2, "quarter": 4, "month": 12, "period": 13, "week": 53, "day": 1231, "hour": 123123
+    "year": 1, "half-year": 2, "quarter": 4, "month": 12, "period": 13, "week": 53, "day": 366, "time": 367
 }  # fmt: skip
 
 
@@ -56,7 +65,7 @@ class YearParts:
         """The time from one period to the next, on average."""
         if not self.has_dates:
             return 1 / self.per_year
-        return {"hour": 1 / 24, "day": 1, "week": 7}.get(self.unit, 365.25 / self.per_year)
+        return {"time": 1 / 86_400, "day": 1, "week": 7}.get(self.unit, 365.25 / self.per_year)
 
     def times(self, years: Floats, places: Floats) -> Floats:
         """NaN where that year has no such period."""
@@ -70,8 +79,8 @@ class YearParts:
             start, end = (start_of_period(serials(each, 1, 4), "week") for each in (years, years + 1))
             mondays = start + 7 * (places - 1)
             return np.where((mondays >= start) & (mondays < end), mondays, np.nan)
-        days, hours = np.divmod(places, 100 if self.unit == "hour" else 1)
-        return np.where(hours < 24, serials(years, days // 100, days % 100) + hours / 24, np.nan)
+        days = serials(years, 1, 1) + places - 1
+        return np.where(days < serials(years + 1, 1, 1), days, np.nan)
 
     def period_at(self, time: float) -> tuple[int, int] | None:
         """The year and the place of the period that holds this time."""
@@ -88,15 +97,14 @@ class YearParts:
             return moment.year, (moment.month - 1) // MONTHS_IN[self.unit] + 1
         if self.unit == "week":
             return moment.isocalendar()[:2]
-        day = 100 * moment.month + moment.day
-        return moment.year, day if self.unit == "day" else 100 * day + moment.hour
+        return moment.year, moment.timetuple().tm_yday
 
 
 def year_parts(unit: str, years: Floats, places: Floats, is_fiscal: bool, first_place: int = 1) -> YearParts:
-    """The division that a column's periods follow. Their years are 0 where they name none."""
+    """The division that a column's periods follow. Their years are 0 where they name none, and may count from 1."""
     if unit == "period":
         return YearParts(unit, 13, False) if places.max() == 13 else YearParts("month", 12, False)
-    has_dates = bool(years.any()) and not is_fiscal and first_place == 1 and unit != "year"
+    has_dates = bool(years.min() >= LIKELY_YEARS[0]) and not is_fiscal and first_place == 1 and unit != "year"
     if unit != "week":
         return YearParts(unit, MOST_IN_A_YEAR.get(unit, 1), has_dates, first_place=first_place)
     if not years.any():

@@ -16,7 +16,15 @@ from xl_intervals.inputs.block import Others
 from xl_intervals.inputs.cells import tidy
 from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.labels import spellings_in
-from xl_intervals.inputs.periods.names import Named, is_part_of_year, is_period, is_year, period_named, unit_in_header
+from xl_intervals.inputs.periods.names import (
+    Named,
+    is_part_of_year,
+    is_period,
+    is_year,
+    mark_of,
+    period_named,
+    unit_in_header,
+)
 from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR
 from xl_intervals.inputs.table.captions import caption_of
 from xl_intervals.inputs.table.summaries.evidence import UNLIKELY
@@ -71,6 +79,19 @@ def mixed_periods(column: Column, name: str, y: Floats, rows: Mask, beside: Iter
     if unit == "day":
         return Mixed(others) if _step_inside(column.values[own], {named[row].unit for row in others}) else None
     return Mixed(others, _with_years(named, unit)) if _are_a_series(list(named.values()), unit) else None
+
+
+def planned_periods(column: Column, rows: Mask) -> Ints:
+    """The rows of periods that are marked as a plan among actual ones: "May-24F" after "Apr-24A" or "Apr-24"."""
+    filled = (rows & (column.kinds == Kind.WORD)).nonzero()[0] if not column.is_plain else _NO_ROWS
+    if not len(filled) or not any(mark_of(column.cell(row)) for row in filled[[0, -1]].tolist()):
+        return _NO_ROWS
+    spellings, codes = spellings_in(column, filled)
+    marks = np.array([mark_of(text) for text, _ in spellings])[codes]
+    # An estimate may be of a year that is over, unless the others are called actual.
+    planned = filled[(marks == "plan") | ((marks == "estimate") & ("actual" in marks))]
+    others = np.setdiff1d(rows.nonzero()[0], planned)
+    return planned if len(others) > 2 and is_period(column.cell(others[len(others) // 2])) else _NO_ROWS
 
 
 def _step_inside(dates: Floats, units: set[str]) -> bool:

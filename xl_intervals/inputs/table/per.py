@@ -81,7 +81,7 @@ def _time_columns(table: Table, unit: str) -> tuple[list[int], bool]:
             time, own_unit = columns[:2], "week" if places > 13 else "month" if places > 4 else "quarter"
     elif first.periods or years:
         own_unit = first.periods.unit if first.periods else "year"
-    is_unclear = first.periods.lacks_its_year if first.periods else first.levels or (table.x[:, time] % 1).any()
+    is_unclear = first.periods.lacks_its_year if first.periods else first.levels or _are_no_counts(table.x[:, time])
     if len(time) == 1 and not dated and is_unclear:
         raise IntervalError(
             f'The option "per" needs dates, but {table.xs.place(table.rows[0], time[0])} holds '
@@ -100,6 +100,11 @@ def _time_columns(table: Table, unit: str) -> tuple[list[int], bool]:
             f'Use "per={own_unit}", or put a column of dates first in xs.'
         )
     return time, bool(dated)
+
+
+def _are_no_counts(values: Floats) -> bool:
+    """Fractions and unknown codes for dates do not number periods."""
+    return bool((values % 1).any() or values.max() > LIKELY_SERIALS[1])
 
 
 def _holds_dates(table: Table, column: int) -> bool:

@@ -55,10 +55,9 @@ def _are_plain_numbers(ys: Block, xs: Block, options: Options) -> bool:
         return False
     if options.as_is:
         return True
-    may_start_again = options.forecast and xs.extremes[xs.numbers.shape[1]] <= 53
-    return not (
-        may_start_again or is_year(ys.numbers.item(0)) or may_be_periods(xs.numbers) or may_hold_summaries(ys, xs)
-    )
+    if options.forecast:  # any numbers may be codes on a timeline
+        return False
+    return not (is_year(ys.numbers.item(0)) or may_be_periods(xs.numbers) or may_hold_summaries(ys, xs))
 
 
 @lru_cache(maxsize=32)

@@ -53,6 +53,10 @@ def first_days(months: Floats) -> Floats:
     return np.where(is_month, (dates - np.datetime64(DAY_ZERO.get(), "D")).astype(float), np.nan)
 
 
+def years_of(days: Floats) -> Floats:
+    return months_of(days) // 12 + 1970
+
+
 def serials(year: Floats, month: Floats | float, day: Floats | float) -> Floats:
     """NaN where there is no such date."""
     is_month = (year >= 1600) & (year <= 2400) & (month >= 1) & (month <= 12)
@@ -75,6 +79,23 @@ def serials_of(moments: Any) -> Floats:
     """For numpy's datetime64 and timedelta64; NaT becomes NaN."""
     elapsed = moments if moments.dtype.kind == "m" else moments.astype("datetime64[us]") - np.datetime64(DAY_ZERO.get())
     return elapsed / np.timedelta64(1, "D")
+
+
+def serials_of_unix(seconds: Floats) -> Floats:
+    return serial_of(dt.date(1970, 1, 1)) + seconds / 86400
+
+
+def hours_to_midnight(times: Floats) -> float:
+    """How far ahead of UTC a place is, if these times in UTC are its midnights; otherwise 0.
+
+    The signs are 23:00 in winter and 22:00 in summer, or that each comes just before a month starts.
+    """
+    hours = np.round(-times * 1440) % 1440 / 60
+    if len(times) < 3 or np.ptp(hours) > 1 or hours.max() > 13 or (hours % 0.25).any():
+        return 0.0
+    days = days_of(times + hours.max() / 24)
+    has_summer_time = np.ptp(hours) == 1 and hours.max() <= 2 and len(np.unique(days)) == len(np.unique(times))
+    return float(hours.max()) if has_summer_time or (days == first_days(months_of(days))).all() else 0.0
 
 
 def date_of(serial: float) -> dt.datetime:

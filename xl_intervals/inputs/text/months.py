@@ -1,5 +1,6 @@
 """The names of the months and quarters, to read and to write."""
 
+import unicodedata
 from collections.abc import Collection
 
 _LANGUAGES = [
@@ -21,25 +22,50 @@ _LANGUAGES = [
         "январь февраль март апрель май июнь июль август сентябрь октябрь ноябрь декабрь",
     )
 ]
+# These are read only as they stand here. Cut short, they would be other months or everyday words: "mar", "pro".
+_OTHER_NAMES = (
+    "leden únor březen duben květen červen červenec srpen září říjen listopad prosinec",
+    "január február marec apríl máj jún júl august september október november december",
+    "január február március április május június július augusztus szeptember október november december",
+    "jan febr márc ápr máj jún júl aug szept okt nov dec",
+    "ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie decembrie",
+    "ian feb mar apr mai iun iul aug sept oct nov dec",
+    "tammikuu helmikuu maaliskuu huhtikuu toukokuu kesäkuu heinäkuu elokuu syyskuu lokakuu marraskuu joulukuu",
+    "tammi helmi maalis huhti touko kesä heinä elo syys loka marras joulu",
+    "gener febrer març abril maig juny juliol agost setembre octubre novembre desembre",
+    "januari februari maret april mei juni juli agustus september oktober november desember",
+    "jan feb mar apr mei jun jul agu sep okt nov des",
+    "ιανουάριος φεβρουάριος μάρτιος απρίλιος μάιος ιούνιος ιούλιος αύγουστος σεπτέμβριος οκτώβριος νοέμβριος "
+    "δεκέμβριος",
+    "ιαν φεβ μαρ απρ μαϊ ιουν ιουλ αυγ σεπ οκτ νοε δεκ",
+    "січень лютий березень квітень травень червень липень серпень вересень жовтень листопад грудень",
+    # After a day's number:
+    "stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada grudnia",
+    "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+)
 # Each way to write all twelve. "jui" would be both June and July.
 _STYLES = [
     [name[:4] if name[:length] == "jui" else name[:length] for name in names]
     for names in _LANGUAGES
     for length in (3, None, 4)
-]
-_WITHOUT_ACCENTS = str.maketrans("äéûçńź", "aeucnz")
-_MONTHS = {
-    spelt: month
-    for style in _STYLES
-    for month, name in enumerate(style, start=1)
-    for spelt in (name, name.translate(_WITHOUT_ACCENTS))
-} | {"jän": 1, "jänner": 1, "mrz": 3, "mrt": 3, "maerz": 3}
+] + [names.split() for names in _OTHER_NAMES]
 
-MONTH_NAME = r"(?P<name>[^\W\d_]{3,11})\.?"
+
+def _plain(name: str) -> str:
+    """Without capitals or accents."""
+    letters = unicodedata.normalize("NFD", name.upper())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+_ALSO_SPELT = {"jänner": 1, "mrz": 3, "mrt": 3, "maerz": 3, "setiembre": 9}
+_MONTHS = {_plain(name): month for style in _STYLES for month, name in enumerate(style, start=1)}
+_MONTHS |= {_plain(name): month for name, month in _ALSO_SPELT.items()}
+
+MONTH_NAME = r"(?P<name>[^\W\d_]{3,12})\.?"
 # What may stand before a date or a period: "Week ending", "W/C", "As at", "Mid-".
 OPENING_WORDS = (
     r"(?:(?:week|wk|month|quarter|year|period) (?:end(?:ing|ed)?|commencing|beginning|starting|of|to)"
-    r"|w/?[ecb]|ye|as (?:at|of)|end(?: of)?|mid)[-:. ]+"
+    r"|(?:\d )?w/?[ecb]|ye|mtd|as (?:at|of)|end(?: of)?|mid)[-:. ]+"
 )
 
 _QUARTERS = [
@@ -62,7 +88,7 @@ def quarter_named(name: str) -> int:
 
 def month_named(name: str) -> int:
     """From 1 to 12, or 0 if it is no month."""
-    return _MONTHS.get(name.lower(), 0)
+    return _MONTHS.get(name.upper() if name.isascii() else _plain(name), 0)
 
 
 def is_foreign(name: str) -> bool:

@@ -25,8 +25,8 @@ _FLAG = (
     r"\*{1,3}|[†‡ᵖᵉʳ¹²³⁴⁵⁶⁷⁸⁹]⁾?|(?<=\s)(?:[bdefpru]{1,2}|[EPR]|\(?\d\)|Actuals?)|\[(?:[a-zA-Z]{1,2}|note \d+|YR\d+)\]"
     r"|\((?:[a-zEPR]|[Ee]st(?:\.|imated?)?|[Pp]rov(?:\.|isional)?|[Pp]reliminary|[Rr]evised)\)"
 )
-# After a period, "A" says actual. A raised footnote number comes out of a workbook as a plain one: "2000–012".
-_FLAGGED = re.compile(rf"(?<=\w) ?(?:{_FLAG})$|(?<=\d) ?A$|(?<=^\d{{4}}–\d\d)\d$")
+# A raised footnote number comes out of a workbook as a plain one: "2000–012".
+_FLAGGED = re.compile(rf"(?<=\w) ?(?:{_FLAG})$|(?<=^\d{{4}}–\d\d)\d$")
 # A short whole number with one mark may be a label: the band "50-", the rating "4*", the term "3M", the room "RM101".
 _LIKE_A_LABEL = re.compile(rf"9{{1,3}} ?(?:[{_MINUS[::-1]}]|{_FLAG}|B)|99? ?[KM]|(?:R[Msp]?|Ft|SAR|RON|[rp]) ?9{{1,3}}")
 _LIKE_A_CODE = re.compile(r"[A-Za-z]+9+|9+[A-Za-z]{2,}|9+E9+")  # "CAD101", "10RM" or "4E1"

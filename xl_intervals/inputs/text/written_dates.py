@@ -7,40 +7,49 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.inputs.text.dates import could_be_days, full_year, is_in_order, serials
+from xl_intervals.inputs.text.dates import could_be_days, full_year, hours_to_midnight, is_in_order, serials
 from xl_intervals.inputs.text.months import MONTH_NAME, OPENING_WORDS, is_foreign, month_named
 from xl_intervals.inputs.text.shapes import SameShape
 
 _FEWEST_IN_ORDER = 6  # dates, before their order says which part is the year
 
 _YEAR = r"(?P<year>9999|99)"
-_DAY = r"(?P<day>99?)(?:st|nd|rd|th|\.)?"
+_DAY = r"(?P<day>99?)(?:st|nd|rd|th|er|\.)?"
 _TIME = (
-    r"(?P<hour>99?)(?::(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?|(?<=T99)|(?= ?[ap]m))"
-    r"\s?(?:(?P<half>[ap])\.? ?m\.?)?(?: ?(?P<utc>Z|UTC|GMT)| (?-i:[A-Z]{1,3}T))?"
-    r"(?: ?(?P<sign>[-+])(?P<offset_hours>99)(?::?(?P<offset_minutes>99))?)?"
+    r"(?P<hour>99?)(?:{mark}(?P<minute>99)(?:{mark}(?P<second>99)(?:[.,:](?P<fraction>9{{1,9}}))?)?|{hour_alone})"
+    r"\s?(?:(?P<half>[ap])\.? ?m\.?|h|uhr)?(?: ?(?P<utc>Z|UTC|GMT)| (?-i:[A-Z]{{1,3}}T))?"
 )
+_OFFSET = r"(?: ?(?P<sign>[-+–]) ?(?P<offset_hours>99)(?::?(?P<offset_minutes>99))?(?: \([a-z ]+\))?)?"
+_TIME_ALONE = _TIME.format(mark=":", hour_alone="(?= ?[ap]m)")
+_TIME_OF_A_DATE = _TIME.format(mark="[:.h]?", hour_alone="(?<=[T ]99)|(?= ?[ap]m)") + _OFFSET  # 10h30, T103000
 _WEEKDAY = (
-    r"(?:(?:mon|tue|wed|thu|fri|sat|sun|die|mit|don|fre|sam|son|lun|mer|jeu|ven|dim)[a-z]*|mo|di|mi|do|fr|sa|so)\.?"
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun|die|mit|don|fre|sam|son|lun|mer|jeu|ven|dim|mié|jue|vie|sáb|sab|dom|gio)[^\W\d]*"
+    r"|mar(?:di|tes|tedì)?|[^\W\d]+(?:dag|-feira)|mo|di|mi|do|fr|sa|so|ma|wo|vr|za|zo|[月火水木金土日])\.?"
 )
 _BEFORE = rf"\s*(?:{OPENING_WORDS})?(?:{_WEEKDAY},? )?"
-_AFTER = rf"(?:,? \(?{_WEEKDAY}\)?)?(?:(?:[T:]|,? +| at ){_TIME})?\s*"
+_AFTER = rf"(?: ?[rг]\.)?(?:,? ?\(?{_WEEKDAY}\)?)?(?:(?:[T:_]|,? +| at | - ){_TIME_OF_A_DATE})?\s*"
+_OF = r"(?:[-/ ]| del? | of )?"
 _FORMS = [
     _BEFORE + date + _AFTER
     for date in (
-        r"(?P<year>9999)(?P<mark>[-/.])(?P<month>99?)(?P=mark)(?P<day>99?)",
+        r"(?P<year>9999)(?P<mark>[-/._ ])(?P<month>99?)(?P=mark)(?P<day>99?)",
         r"(?P<year>9999)[.年년] ?(?P<month>99?)[.月월] ?(?P<day>99?)[.日일]?",
-        r"(?P<year>9999)(?:[-/]|-?M)(?P<month>99?)",
-        r"(?P<month>99?)[-/](?P<year>9999)",
+        r"(?P<year>9999)(?P<month>99)(?P<day>99)(?=[T _]99:?99)",
+        r"(?P<year>9999)(?:[-/]|-?M)(?P<month>99?)(?=\s*$)",
+        r"(?P<month>99?)[-/](?P<year>9999)(?=\s*$)",
         rf"(?P<first>99?)(?P<mark>[-/]|\. ?)(?P<next>99?)(?P=mark){_YEAR}\.?",
-        rf"{_DAY}(?:[-/ ]| de )?{MONTH_NAME},?(?:[-/ ]| de )?{_YEAR}",
+        rf"{_DAY}{_OF}{MONTH_NAME},?{_OF}{_YEAR}",
         rf"{MONTH_NAME}(?:[-/]| +){_DAY},?[-/ ]{_YEAR}",
-        rf"{MONTH_NAME},?[-/ ]?['’]?{_YEAR}",
-        rf"(?P<year>9999)[-/ ]{MONTH_NAME}(?:[-/ ]{_DAY})?",
-        rf"Q(?P<quarter>9)[-/ ]['’]?{_YEAR}",
-        r"(?P<year>9999)[-/ ]?Q(?P<quarter>9)",
+        rf"{MONTH_NAME},?[-/ ]?['’]?{_YEAR}(?=\s*$)",
+        rf"(?P<year>9999)(?:[-/ ]|\. ){MONTH_NAME}(?:[-/ ]{_DAY})?",
+        rf"Q(?P<quarter>9)[-/ ]['’]?{_YEAR}(?=\s*$)",
+        r"(?P<year>9999)[-/ ]?Q(?P<quarter>9)(?=\s*$)",
     )
-] + [rf"\s*{_TIME}\s*"]
+] + [
+    rf"\s*{_TIME_ALONE}(?:(?! ?[-–]){_OFFSET})?\s*",  # "08:00-12:00" is a label
+    rf"{_BEFORE}{MONTH_NAME} +{_DAY} {_TIME_ALONE} (?P<year>9999)\s*",  # as Unix and Java write them
+]
+_VERSION = re.compile(r"9\.99?\.99?")
 _UNTIL = re.compile(r" ?[-–—/~] ?| (?:to|through|bis|au|al?|t/m) ")
 _DAY_WITH_NO_YEAR = re.compile(r"\s*(?:([^\W\d]{3,9}) 99?|99?\.? ?([^\W\d]{3,9})|99?[./]99?\.?|99?\.?)")
 
@@ -98,6 +107,8 @@ def read_dates(
     """Fill `values`. Returns what the column settles, and the rows that could be either of two dates."""
     rows = np.concatenate([group.rows for group, _ in groups])
     year, month, day, time, offset = np.hstack([_parts(group, shape) for group, shape in groups])
+    if known.day_first is None and _are_versions([group.shape for group, _ in groups], day, month, year):
+        return known, rows[:0]
     sizes = [len(group.rows) for group, _ in groups]
     is_open = np.repeat(["first" in shape.fields for _, shape in groups], sizes)  # read as day first, so far
     is_short, is_ambiguous = year < 100, np.zeros(len(rows), bool)
@@ -150,9 +161,10 @@ def _parts(group: SameShape, shape: DateShape) -> Floats:
     if "half" in words:
         hour = hour % 12 + (12 if words["half"] == "p" else 0)
     second = read.get("second", 0) + read.get("fraction", 0) / 10 ** len(shape.fields.get("fraction", ()))
+    second = second - 0.5 * ((hour == 23) & (minute == 59) & (second > 59.9))  # a database's last moment of a day
     parts[3] = np.where((minute < 60) & (second < 61), (hour * 3600 + minute * 60 + second) / 86400, np.nan)
     offset = (read.get("offset_hours", 0) + read.get("offset_minutes", 0) / 60) / 24
-    parts[4] = (-offset if words.get("sign") == "-" else offset) if "sign" in words or "utc" in words else np.nan
+    parts[4] = (-offset if words.get("sign", "+") != "+" else offset) if "sign" in words or "utc" in words else np.nan
     return parts
 
 
@@ -168,8 +180,21 @@ def _is_day_first(first: Floats, second: Floats, year: Floats, are_dotted: bool,
 
 def _steps_by_months(day: Floats, month: Floats, year: Floats) -> bool:
     """The first of evenly spaced months, across a new year: read the other way, they would be bursts in January."""
-    steps = np.diff(np.unique(year * 12 + month))
-    return bool((day == 1).all() and len(steps) >= 3 and np.ptp(year) and steps.max() <= min(2 * steps.min(), 6))
+    return bool((day == 1).all() and np.ptp(year)) and _are_steps_even(year * 12 + month)
+
+
+def _are_versions(shapes: list[str], day: Floats, month: Floats, year: Floats) -> bool:
+    """Such as 1.2.10 and 2.1.14. Dates would not all fall before the 10th, unless they keep a step."""
+    if len(day) < 2 or not all(map(_VERSION.fullmatch, shapes)):
+        return False
+    is_one_day_a_month = not np.ptp(day) and bool(np.ptp(month)) and _are_steps_even(year * 12 + month)
+    is_one_month = not np.ptp(year * 12 + month)
+    return not (is_one_day_a_month or is_one_month)
+
+
+def _are_steps_even(months: Floats) -> bool:
+    steps = np.diff(np.unique(months))
+    return len(steps) >= 3 and bool(steps.max() <= min(2 * steps.min(), 6))
 
 
 def _are_days(numbers: Floats, months: Floats) -> bool:
@@ -212,11 +237,15 @@ def _is_year_first(first: Floats, second: Floats, last: Floats) -> bool | None:
 def _put_on_one_clock(values: Floats, rows: Ints, offsets: Floats, clock: float | None) -> float | None:
     """Times that run on evenly through a clock change are put to the latest UTC offset, which is returned.
 
-    Any others, such as midnights or opening hours, keep the clock on the wall.
+    Any others, such as midnights or opening hours, keep the clock on the wall. Midnights in UTC get theirs back.
     """
     if not len(rows):
         return clock
+    if clock is None and not offsets.any():
+        clock = hours_to_midnight(values[rows]) / 24 or None
     if clock is None:
+        if not np.ptp(np.round((values[rows] + offsets) * 1440) % 1440):
+            return None  # "10:00-11:00" and "11:00-12:00" end in no offsets
         universal, firsts = np.unique(np.round((values[rows] - offsets) * 86400), return_index=True)
         gaps, changes = np.diff(universal), np.diff(offsets[firsts]) != 0
         if not changes.any() or not np.median(gaps) < 86400 or (gaps[changes] % np.median(gaps)).any():

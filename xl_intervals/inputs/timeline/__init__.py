@@ -11,11 +11,12 @@ from xl_intervals.doors import by_door
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.periods.column import Periods
+from xl_intervals.inputs.periods.names import unit_counted
 from xl_intervals.inputs.periods.units import PERIODS
 from xl_intervals.inputs.table import Table
 from xl_intervals.inputs.text.dates import DAY_ZERO, LIKELY_YEARS, days_of, write_date
 from xl_intervals.inputs.timeline.joined import Joined, two_columns
-from xl_intervals.inputs.timeline.pace import Pace, looks_dated, pace_of, pace_of_periods
+from xl_intervals.inputs.timeline.pace import Pace, counting, looks_dated, pace_of, pace_of_periods
 from xl_intervals.inputs.timeline.steps import EXACT, SECONDS_A_DAY, Steps, typical
 
 _MOST_PERIODS = 1e15
@@ -127,13 +128,21 @@ def timeline_of(table: Table) -> Timeline:
         is_serial = is_date and not (isinstance(cell, str) or first.periods)
         return f"{xs.place(rows[row], 0)} holds {write_date(table.x[row, 0]) if is_serial else show(cell)}"
 
-    return read_timeline(table.x[:, 0], first.is_date, describe, first.periods)
+    counted = (unit_counted(first.periods.example) if first.periods else None) or unit_counted(first.name)
+    return read_timeline(table.x[:, 0], first.is_date, describe, first.periods, counted)
 
 
 def read_timeline(
-    times: Floats, is_date: bool, describe: Callable[[int], str], spelling: Periods | Joined | None = None
+    times: Floats,
+    is_date: bool,
+    describe: Callable[[int], str],
+    spelling: Periods | Joined | None = None,
+    counted: str | None = None,
 ) -> Timeline:
-    """`describe` words a row's place and content for a message, as in "xs row 7 holds 2024-01-31"."""
+    """`describe` words a row's place and content for a message, as in "xs row 7 holds 2024-01-31".
+
+    `counted` is the unit that the times count, where they are numbers such as 1, 2, 3.
+    """
     if len(times) < 2:
         raise IntervalError(f"A timeline needs several periods with a y, and has {len(times)}. Add history.", NUM)
     order = np.argsort(times, kind="stable")
@@ -171,7 +180,7 @@ def read_timeline(
         )
     if (is_repeat := np.diff(periods) == 0).any():
         raise repeated(int(is_repeat.argmax()), pace.unit)
-    return Timeline(order, periods, pace.unit, pace.cycles, pace.has_dates, pace.steps, spelling)
+    return Timeline(order, periods, pace.unit, counting(pace, counted).cycles, pace.has_dates, pace.steps, spelling)
 
 
 def _has_years(spelling: Periods | Joined) -> bool:

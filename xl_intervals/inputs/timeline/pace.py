@@ -32,6 +32,13 @@ _SHIFTED = 0.3  # of a step: a weekly date moved by a holiday
 _DAYS_A_YEAR = 365.25
 _FIRST_TIMED_DAY = 25_000  # 1968: bare numbers below it with small steps are measurements, not times of day
 _WEEKDAYS = np.arange(5.0) * SECONDS_A_DAY
+_CYCLES_OF: dict[str, dict[str, float]] = {
+    "quarter": {"year": 4},
+    "month": {"year": 12},
+    "week": {"year": _DAYS_A_YEAR / 7},
+    "day": {"week": 7, "year": _DAYS_A_YEAR},
+    "hour": {"day": 24, "week": 168, "year": 24 * _DAYS_A_YEAR},
+}
 _CLOCK_STEPS = {1: "second", 60: "minute", 3600: "hour"}
 
 
@@ -71,6 +78,14 @@ def pace_of_periods(times: Floats, parts: YearParts, has_years: bool) -> Pace:
         unit = UNIT_OF_MONTHS.get(step, "period") if per_year == 12 else "period"
     length = _DAYS_A_YEAR / 7 if parts.unit == "week" else per_year
     return Pace(Even(float(times[-1]), step * size), unit, _cycles(year=length / step))
+
+
+def counting(pace: Pace, unit: str | None) -> Pace:
+    """Numbers that count months, weeks or the like have the cycles that such dates would."""
+    if unit is None or pace.has_dates or pace.unit != "period" or not isinstance(pace.steps, Even):
+        return pace
+    lengths = {name: length / pace.steps.step for name, length in _CYCLES_OF[unit].items()}
+    return pace._replace(cycles=_cycles(**lengths))
 
 
 def _pace_of_numbers(times: Floats) -> Pace | None:
@@ -148,7 +163,7 @@ def _daily(days: Floats) -> Pace:
     mondays = start_of_period(days, "week")
     if (days - mondays).max() < 5 and mondays[0] < mondays[-1]:
         return Pace(Slots(7, _WEEKDAYS, True), "weekday", {"week": 5, "year": _DAYS_A_YEAR * 5 / 7}, True)
-    return Pace(Even(float(days[-1]), 1.0, whole_days=True), "day", {"week": 7, "year": _DAYS_A_YEAR}, True)
+    return Pace(Even(float(days[-1]), 1.0, whole_days=True), "day", dict(_CYCLES_OF["day"]), True)
 
 
 def _twice_a_month(days: Floats, day_of_month: Floats) -> Pace | None:

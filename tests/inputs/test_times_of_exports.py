@@ -1,0 +1,174 @@
+"""Each spelling of a timeline gives the times that it was written from, and the forecast that plain dates give."""
+
+import calendar
+import datetime as dt
+
+import numpy as np
+import pytest
+
+from tests.inputs.test_periods import ahead, table_of
+from tests.support.cells import assert_same, column
+from xl_intervals.errors import IntervalError
+from xl_intervals.inputs.block import block_of_columns
+from xl_intervals.inputs.scenarios import read_scenarios
+from xl_intervals.inputs.table import record
+from xl_intervals.inputs.timeline import timeline_of
+from xl_intervals.udfs import REG_FORECAST
+
+MONTHS = [dt.datetime(2021 + at // 12, at % 12 + 1, 1) for at in range(40)]
+QUARTERS = [dt.datetime(2018 + at // 4, at % 4 * 3 + 1, 1) for at in range(20)]
+DAYS = [dt.datetime(2023, 11, 20) + dt.timedelta(at) for at in range(60)]
+HOURS = [dt.datetime(2024, 1, 30) + dt.timedelta(hours=at) for at in range(100)]
+NAMES = {
+    "czech": "leden únor březen duben květen červen červenec srpen září říjen listopad prosinec",
+    "finnish": "tammi helmi maalis huhti touko kesä heinä elo syys loka marras joulu",
+    "hungarian": "jan. febr. márc. ápr. máj. jún. júl. aug. szept. okt. nov. dec.",
+    "greek": "Ιαν Φεβ Μαρ Απρ Μαΐ Ιουν Ιουλ Αυγ Σεπ Οκτ Νοε Δεκ",
+    "turkish": "OCAK ŞUBAT MART NİSAN MAYIS HAZİRAN TEMMUZ AĞUSTOS EYLÜL EKİM KASIM ARALIK",
+}
+
+
+def spelt(spelling, dates):
+    """A leading = makes numbers."""
+    texts = [
+        spelling.removeprefix("=").format(
+            d=date, q=(date.month + 2) // 3, unix=calendar.timegm(date.timetuple()), next=date + dt.timedelta(hours=1),
+            **{language: names.split()[date.month - 1] for language, names in NAMES.items()},
+        )
+        for date in dates
+    ]  # fmt: skip
+    return list(map(float, texts)) if spelling[0] == "=" else texts
+
+
+def dates_read(*columns, names=None):
+    timeline = timeline_of(table_of(*columns, names=names, options="forecast"))
+    return timeline.dates(timeline.periods).tolist()
+
+
+SPELLINGS = [
+    *((MONTHS, each) for each in ("={unix}", "={unix}000", "={d:%m%Y}", "={d:%y.%m}", "={d:%m.%y}", "={d:%d%m%Y}")),
+    *((MONTHS, each) for each in ("{d:%b-%y}A", "{d:%b %Y} (Actual)", "{d:%Y-%m (%b)}", "{d:%m - %b %Y}", "{d:%y-%m}")),
+    *((MONTHS, each) for each in ("{d:%Y-%m %B}", "{d:%b (%Y)}", "{d:%Y}-Q{q}-{d:%b}", "{d:%Y}-Q{q}-M{d:%m}")),
+    *((MONTHS, each) for each in ("{czech} {d:%Y}", "{finnish} {d:%Y}", "{d:%Y}. {hungarian}", "{greek}-{d:%y}")),
+    *((MONTHS, each) for each in ("{turkish} {d:%Y}", "{d:%Y}/0{d:%m}", "{d:%a %b %d} 00:00:00 UTC {d:%Y}")),
+    *((QUARTERS, each) for each in ("{q}-{d:%Y}", "{q}Q{d:%y}A", "{d:%Y}年第{q}季度", "{q}º trimestre de {d:%Y}")),
+    *((DAYS, each) for each in ("={unix}", "={unix}000000", "={d:%y%m%d}", "={d:%m%d%Y}", "={d:%Y%j}", "{d:%Y_%m_%d}")),
+    *((DAYS, each) for each in ("1 WE {d:%m/%d/%y}", "{d:%d.%m.%Y} r.", "{d:%d-%b-%y} 12.00.00.000000 AM")),
+    *((HOURS, each) for each in ("={unix}", "={d:%Y%m%d%H%M}", "={d:%Y%m%d%H%M%S}", "{d:%Y%m%dT%H%M%S}")),
+    *((HOURS, each) for each in ("{d:%d.%m.%Y %H.%M}", "{d:%d/%m/%Y %Hh%M}", "{d:%Y-%m-%d %H:%M}-{next:%H:%M}")),
+]
+
+
+@pytest.mark.parametrize(("dates", "spelling"), SPELLINGS, ids=[spelling for _, spelling in SPELLINGS])
+def test_the_history_and_x0_are_read_as_their_dates(dates, spelling):
+    cells = spelt(spelling, dates)
+    table = table_of(cells[:-3], options="forecast")
+    timeline = timeline_of(table)
+    assert timeline.dates(timeline.periods).tolist() == dates[:-3]
+    for future in (cells[-3:], cells[-1:], ahead(timeline, 3)):
+        x0 = read_scenarios(table, block_of_columns("x0", [future])).x
+        assert timeline.dates(timeline.periods_at(x0)).tolist() == dates[-len(future) :]
+
+
+@pytest.mark.parametrize("spelling", ["={unix}", "{d:%Y-%m-%dT%H:%M:%S}Z"])
+@pytest.mark.parametrize(("dates", "winter", "summer"), [(MONTHS, 1, 2), (MONTHS, 9, 9), (DAYS, 0, 1), (DAYS, 1, 2)])
+def test_local_midnights_given_in_utc_keep_their_days(spelling, dates, winter, summer):
+    in_utc = [date - dt.timedelta(hours=summer if date.month in (6, 7, 11) else winter) for date in dates]
+    assert dates_read(spelt(spelling, in_utc)) == dates
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [range(240101, 240125), range(1_000_000_001, 1_000_000_030), np.arange(10.01, 10.125, 0.01).round(2).tolist()],
+)
+def test_numbers_that_step_evenly_as_they_stand_are_no_codes(numbers):
+    assert table_of(list(map(float, numbers)), options="forecast").predictors[0].periods is None
+
+
+def test_unix_times_are_numbers_outside_a_forecast_and_cannot_be_summed_as_such():
+    stamps = spelt("={unix}", DAYS)
+    assert table_of(stamps).x[:, 0].tolist() == stamps
+    with pytest.raises(IntervalError, match='"per" needs dates'):
+        table_of(stamps, options="per=month")
+
+
+def test_the_last_moment_of_a_month_is_in_that_month():
+    ends = [month - dt.timedelta(1) for month in MONTHS]
+    assert dates_read([f"{end:%Y-%m-%d} 23:59:59.997" for end in ends]) == ends
+
+
+@pytest.mark.parametrize(
+    ("spelling", "header", "cycles"),
+    [
+        ("Month {}", "x", {"year": 12}),
+        ("Q{}", "x", {"year": 4}),
+        ("Wk{}", "x", {"year": 365.25 / 7}),
+        ("{}", "Months since launch", {"year": 12}),
+        ("{}", "Day", {"week": 7, "year": 365.25}),
+        ("{}", "Batch", {}),
+        ("{}", "Week of month", {}),
+    ],
+)
+def test_counted_periods_have_the_cycles_of_their_unit(spelling, header, cycles):
+    cells = [spelling.format(count) for count in range(1, 41)]
+    assert timeline_of(table_of(cells, names=[header], options="forecast")).cycles == cycles
+
+
+def test_counted_months_are_forecast_as_fiscal_ones_are():
+    ys = column("Sales", *(500 + 80 * np.sin(np.arange(36) * np.pi / 6) + np.random.default_rng(0).normal(0, 5, 36)))
+    fiscal = REG_FORECAST(ys, column("Month", *(f"FY{21 + at // 12} P{at % 12 + 1}" for at in range(36))), "FY24 P4")
+    assert_same(REG_FORECAST(ys, column("Month", *np.arange(1.0, 37).tolist()), 40.0), fiscal, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("dates", "columns"),
+    [
+        (MONTHS, {"Year": "={d:%Y}", "Quarter": "Qtr {q}", "Month": "{d:%B}"}),
+        (DAYS, {"Day": "={d:%d}", "Month": "={d:%m}", "Year": "={d:%Y}"}),
+        (HOURS, {"Year": "={d:%Y}", "Month": "={d:%m}", "Day": "={d:%d}", "Hour": "={d:%H}"}),
+    ],
+)
+def test_a_date_in_three_or_more_columns(dates, columns):
+    cells = [spelt(spelling, dates) for spelling in columns.values()]
+    table = table_of(*(each[:-2] for each in cells), names=list(columns), options="forecast")
+    timeline = timeline_of(table)
+    assert timeline.dates(timeline.periods).tolist() == dates[:-2]
+    x0 = read_scenarios(table, block_of_columns("x0", [each[-2:] for each in cells])).x
+    assert timeline.following_rows(2).tolist() == x0.tolist()
+
+
+def test_years_that_count_from_one():
+    years, quarters = [1.0 + at // 4 for at in range(15)], [1.0 + at % 4 for at in range(15)]
+    two = timeline_of(table_of(years, quarters, names=["Year", "Quarter"], options="forecast"))
+    assert (two.cycles, ahead(two, 2)) == ({"year": 4}, ["Year 4 Quarter 4", "Year 5 Quarter 1"])
+    one = timeline_of(table_of([f"Y{1 + at // 4} Q{1 + at % 4}" for at in range(15)]))
+    assert (one.cycles, ahead(one, 2)) == ({"year": 4}, ["Y4 Q4", "Y5 Q1"])
+
+
+@pytest.mark.parametrize(
+    ("actual", "later", "is_plan"),
+    [("A", "F", True), ("", " Budget", True), (" Act", " Fcst", True), ("A", "E", True), ("", "E", False)],
+)
+def test_periods_marked_as_a_plan_are_no_history(actual, later, is_plan):
+    table = table_of([f"{month:%b-%y}{actual if at < 32 else later}" for at, month in enumerate(MONTHS)])
+    assert list(table.left_out.get(record.PLAN, [])) == (list(range(32, 40)) if is_plan else [])
+    assert ahead(timeline_of(table), 1) == ["Sep-23" if is_plan else "May-24"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["1.2.10", "1.2.11", "1.3.10", "2.1.14"],
+        ["3.9.18", "3.10.12", "3.11.4"],
+        ["08:00-12:00", "12:00-16:00"],
+        ["Jan 2024 (North)", "Jan 2024 (South)", "Feb 2024 (North)"],
+        [f"2024 Q{quarter} M{month}" for quarter in (1, 2, 3) for month in (1, 2, 3)],
+        ["F-16B", "F-15E", "F-35A"],
+    ],
+)
+def test_lookalikes_stay_labels(labels):
+    assert set(table_of(labels * 4).predictors[0].levels) == set(labels)
+
+
+def test_short_dotted_dates_that_keep_a_step_are_dates():
+    assert dates_read([f"1.{month.month}.{month:%y}" for month in MONTHS]) == MONTHS
