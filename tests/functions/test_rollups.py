@@ -255,7 +255,7 @@ def test_many_groups_get_a_short_list_that_says_what_was_not_tested():
     found = lines(long_table(walks(100, length=8), PAST[-8:]), at(NEXT))
     assert len(found) < 15
     assert any("Likewise 99 more groups" in sentence for *_, sentence in found)
-    assert any("groups were backtested alone" in sentence for *_, sentence in found)
+    assert any("groups were tested alone" in sentence for *_, sentence in found)
     assert "OK" not in [status for status, topic, _ in found if "Backtest" in topic]
 
 

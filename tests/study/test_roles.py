@@ -78,11 +78,15 @@ def test_scenarios_pick_the_candidates_and_no_chosen_model_refuses_them():
         ("Sales (USD)", 1.0, "", "USD"),
         ("Sales ($m)", 1.0, "", "$#M"),
         ("Margin", "12.5%", "", "%"),
-        ("Margin (%)", 12.5, "", ""),
+        ("Margin (%)", 12.5, "", "#%"),
+        ("Margin %", 0.125, "", ""),
     ],
 )
 def test_a_columns_sign_comes_from_its_format_text_or_header(name, cell, number_format, symbol):
-    assert symbol_of(FileColumn(name, 0, [cell], number_format)) == symbol
+    assert (
+        symbol_of(FileColumn(name, 0, [cell], number_format), np.array([cell if isinstance(cell, float) else 1]))
+        == symbol
+    )
 
 
 def test_years_and_months_are_a_timeline_under_any_headers():

@@ -25,7 +25,6 @@ _OF_THE_LINE = (
     *("spread_grows", "spread_shrinks", "spread_of_label", "even_spread", "skew_up", "skew_down", "no_skew"),
     "interaction",
 )
-_MOST_PERIODS_OF_A_YEAR = 400  # days, but not hours
 _OF_A_TOTAL = ("forecast_backtest_of_total", "too_wide_of_total", "no_backtest_of_total")
 
 
@@ -145,7 +144,9 @@ class Answers:
         if not (span and span.kind == "periods" and self.total) or study.other_drivers:
             return None
         year = future.current_year(study.clock, None)
-        if not year or not study.clock.periods[0] <= year.first < year.last or year.ahead > _MOST_PERIODS_OF_A_YEAR:
+        if not year or not study.clock.periods[0] <= year.first < year.last:
+            return None
+        if year.ahead > span.count:  # the checks reach no further than the periods that were asked for
             return None
         if year.ahead == span.count and year.first > study.last_period:  # the forecast is that year
             return None

@@ -38,7 +38,7 @@ def best_for(given: Study, unanswered: Callable[[Study], float]) -> Study:
     if (options := options_for(given.table, given.model.options)) != given.model.options:
         given = _refitted(given, options)
     if given.is_forecast and source.timeline and len(source.x) > len(source.timeline) and unanswered(given):
-        return as_given(source.with_timeline_alone("no future"))
+        return as_given(source.with_timeline_alone())
     if given.is_forecast or given.is_adaptive:
         return given
     if forecast := _forecast_instead(given, unanswered):
@@ -79,7 +79,7 @@ def _forecast_instead(given: Study, unanswered: Callable[[Study], float]) -> Stu
     # Other drivers have no future values, but if they do nothing they need not stand in the way.
     clear = {source.names_of(given.table)[driver.column] for driver in given.clear_effects}
     if source.timeline and given.effects and clear <= set(source.timeline) < set(source.x):
-        return _forecast_instead(as_given(source.with_timeline_alone("idle")), unanswered)
+        return _forecast_instead(as_given(source.with_timeline_alone()), unanswered)
     return None
 
 

@@ -32,6 +32,7 @@ class Hindsight:
     horizon: int
     miss: float  # the mean absolute error
     share: float  # the same as a share of the actual value; NaN where that is often zero or less
+    tried: int  # forecasts
     held: float  # the share of actual values that fell in their range
     rival_name: str
     rival_miss: float
@@ -74,5 +75,6 @@ def hindsight(study: Study, groups: Sequence[Group]) -> Hindsight | None:
     ours, theirs = (
         float(np.average(each, weights=sizes)) if are_shares_sound else np.nan for each in (share, rival_share)
     )
-    first, held = next(iter(found.values())), np.average(held, weights=[own.tried for own in found.values()])
-    return Hindsight(first.horizon, miss.mean(), ours, held, first.rival_name, rival_miss.mean(), theirs)
+    first, tries = next(iter(found.values())), [own.tried for own in found.values()]
+    held = np.average(held, weights=tries)
+    return Hindsight(first.horizon, miss.mean(), ours, sum(tries), held, first.rival_name, rival_miss.mean(), theirs)

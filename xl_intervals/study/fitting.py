@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from xl_intervals.model.methods.panel import Panel
 
 _MOST_CHECKED = 24  # groups
+_ROUNDING = 1e-9  # of y's range
 _ALIKE = 0.95  # the correlation at which one driver repeats another
 # A driver is linked to y if alone it explains this share, and this many times what a useless one does by luck.
 _LINKED_SHARE, _BEYOND_LUCK = 0.1, 4
@@ -113,11 +114,12 @@ class Study:
 
     @cached_property
     def symbol(self) -> str:
-        return "%" if self.is_yes_no else symbol_of(self.source.extract.columns[self.request.y])
+        return "%" if self.is_yes_no else symbol_of(self.source.extract.columns[self.request.y], self.table.y)
 
     @cached_property
     def x_symbols(self) -> list[str]:
-        return [symbol_of(self.source.extract.columns[name]) for name in self.source.names_of(self.table)]
+        columns = (self.source.extract.columns[name] for name in self.source.names_of(self.table))
+        return [symbol_of(column, values) for column, values in zip(columns, self.table.x.T, strict=True)]
 
     @cached_property
     def is_amount(self) -> bool:
@@ -242,6 +244,17 @@ class Study:
         pairs = ((names[one + 1], names[other + 1]) for one, other in np.argwhere(np.abs(matrix[1:, 1:]) > _ALIKE))
         return {name: twin for name, twin in pairs if name in self.idle_drivers and twin in clear}
 
+    @cached_property
+    def overlapping(self) -> list[str]:
+        """The leading driver and those that all but repeat it, where each has a clear effect. Empty if none does."""
+        names, matrix = correlations(self.table)
+        clear = [driver.name for driver in self.clear_effects]
+        if not clear or clear[0] not in names[1:]:
+            return []
+        likeness = dict(zip(names[1:], np.abs(matrix[names.index(clear[0], 1), 1:]), strict=True))
+        alike = [name for name in clear if likeness.get(name, 0) > _ALIKE]
+        return alike if len(alike) > 1 else []
+
     @property
     def exposure(self) -> str | None:
         """The name of the column that a count is in proportion to."""
@@ -259,7 +272,12 @@ class Study:
     @cached_property
     def clear_effects(self) -> list[Driver]:
         """A perfect fit has no p and counts as clear. A driver that only repeats others has no effect of its own."""
-        return [each for each in self.effects if not (each.p >= 1 - self.request.level or np.isnan(each.effect))]
+        rounding = _ROUNDING * np.ptp(self.table.y)
+        return [each for each in self.effects if not each.p >= 1 - self.request.level and self._size(each) > rounding]
+
+    def _size(self, driver: Driver) -> float:
+        """An effect that is nil between its two ends may be large between them, and then has a wide range."""
+        return float(np.fmax(abs(driver.effect), driver.upper - driver.lower))
 
     @property
     def share_explained(self) -> float | None:

@@ -10,6 +10,7 @@ from xl_intervals.inputs.files.extract import Extract, FileColumn
 from xl_intervals.inputs.text.dates import write_date
 
 _CELLS_SEEN = 50
+_LARGEST_SHARE = 2
 _CURRENCY_CODES = {"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "SEK", "NOK", "DKK", "kr", "zł", "Kč"}
 _UNITS = {"k": "k|000s?|thousands?", "M": "m|mm|mn|mio|millions?", "bn": "bn|billions?"}
 # Levels, prices and ratios. "Sales price" and "Cost per unit" are among them, so these words are looked for first.
@@ -41,16 +42,19 @@ def row_names(extract: Extract, name: str | None, rows: Ints) -> list[str]:
     return [text(row, value) for row, value in enumerate(column.values.tolist())]
 
 
-def symbol_of(column: FileColumn) -> str:
+def symbol_of(column: FileColumn, values: Floats) -> str:
     """A currency, "%" for shares of 1, or "": from the cells' format, their text or the header.
 
-    A header such as "Sales ($M)" or "Units (000s)" adds its unit, as in "$#M" and "#k".
+    A header such as "Sales ($M)" or "Units (000s)" adds its unit, as in "$#M" and "#k". So does "Margin %", as
+    "#%", if its values are too large to be shares of 1.
     """
     literals = re.sub(r"\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].", r"\1", column.number_format.partition(";")[0])
     texts = (cell for cell in islice(column.cells, _CELLS_SEEN) if isinstance(cell, str) and re.search(r"\d", cell))
     rests = (re.sub(r"""[\s\d#?.,'’"\\()+\-−–]""", "", text) for text in (literals, *texts))
     in_cells = next((rest for rest in rests if rest == "%" or _is_currency(rest)), "")
     currency, unit = _in_header(column.name)
+    if not in_cells and re.search(r"%\s*[)\]]?\s*$", column.name) and abs(values).max() > _LARGEST_SHARE:
+        return "#%"
     return f"{in_cells or currency}#{unit}" if unit and in_cells != "%" else in_cells or currency
 
 
@@ -73,7 +77,7 @@ def _is_currency(text: str) -> bool:
 def is_amount(name: str, symbol: str, values: Floats, over_time: bool) -> bool:
     """Whether a total of these means something. Where nothing says so, it is taken not to."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", name).casefold()
-    if symbol == "%" or _LEVEL_WORDS.search(words):
+    if symbol.endswith("%") or _LEVEL_WORDS.search(words):
         return False
     if _AMOUNT_WORDS.search(words):
         return True

@@ -1,6 +1,7 @@
 """What was asked for, by the command line, Python, the ribbon or the web page."""
 
 import calendar
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -146,7 +147,8 @@ def _check_names(names: Sequence[Any]) -> None:
 
 
 def _number_in(target: Any) -> float | None:
-    """As a cell would be read: 1200, "$1,200" or "1.2k". Any other text names a column."""
+    """As a cell would be read: 1200, "$1,200" or "1.2k"; and "3.6m" is millions. Other text names a column."""
+    target = re.sub(r"(?<=\d)\s*m$", "M", target) if isinstance(target, str) else target
     column = read_column(block_of_columns("target", [[target]]), 0, Spelling("."))
     return float(column.values[0]) if column.kinds[0] == Kind.NUMBER else None
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -20,7 +21,7 @@ from xl_intervals.inputs.timeline.joined import two_columns
 from xl_intervals.study.meaning import is_amount, symbol_of
 
 Unusable = Literal[
-    "unreadable", "sparse", "constant", "id", "text", "copy", "twin", "unasked", "no future", "idle", "surplus"
+    "unreadable", "sparse", "constant", "id", "text", "copy", "part", "twin", "unasked", "no future", "surplus"
 ]
 
 MOST_DRIVERS = 30
@@ -28,6 +29,10 @@ _MOST_LABELS = 50
 _ROWS_FOR_A_LABEL = 3
 _LEAST_FILLED = 0.7
 _SAMPLE_ROWS = 20_000
+_MOST_PARTS, _ROWS_FOR_A_SUM = 60, 300
+_ROUNDED_SHARE = 0.005  # of a sum's range, by which rounded parts may miss it
+_SAME_RATIO = 0.9995  # a correlation that allows for rounding
+_RATIO_NAME = re.compile(r"%|\b(margin|ratio|share|pct|percent(age)?)\b")
 _ID_NAME = re.compile(r"(^|[\s_.])(id|key|code|ref|sku|zip|postcode|no\.?|nr\.?|#)$|^(id|rownames|unnamed\b.*|row)$")
 _DERIVED_NAME = re.compile(r"(\b|_)(per|log|ln|min|max)(\b|_)|[/%]")
 _TIME_NAME = re.compile(r"\b(year|yr|fy|jahr|period|quarter|month|week|day|time)\b")
@@ -70,6 +75,11 @@ def propose(
             passed_over[name] = reason
     usable = [name for name in tables if name not in passed_over and name not in timeline]
     passed_over |= dict.fromkeys(_twins({name: tables[name] for name in usable}), "twin")
+    numbers = {name: tables[name] for name in usable if not (name in passed_over or tables[name].predictors[0].levels)}
+    passed_over |= dict.fromkeys(_ratios_of_y(numbers), "copy")
+    parts = _parts_of_y(numbers)
+    if timeline or set(usable) - {*parts, *passed_over}:  # with nothing else to go on, the sum is the answer
+        passed_over |= dict.fromkeys(parts, "part")
     strongest = sorted(
         (name for name in usable if name not in passed_over), key=lambda name: -explained_alone(tables[name])
     )
@@ -95,7 +105,7 @@ def _outcome(extract: Extract) -> str:
             continue
         predictor = table.predictors[0]
         if not (predictor.is_date or predictor.periods or _is_id(table) or _TIME_NAME.search(fold(name))):
-            found.append((is_amount(name, symbol_of(column), table.y, over_time=False), len(found), name))
+            found.append((is_amount(name, symbol_of(column, table.y), table.y, over_time=False), len(found), name))
     if not found:
         raise IntervalError(f"{extract.source} has no column of numbers to predict. Choose other data.")
     return max(found)[2]
@@ -187,6 +197,49 @@ def _twins(tables: dict[str, Table]) -> list[str]:
     with np.errstate(all="ignore"):
         are_alike = np.triu(np.abs(np.corrcoef(rows.T)) > 0.99999, 1)
     return [name for at, name in enumerate(names) if are_alike[:, at].any()]
+
+
+def _parts_of_y(tables: dict[str, Table]) -> list[str]:
+    """The columns that y is a plain sum or difference of, as profit is of revenue and costs. They predict nothing."""
+    names = list(tables)[:_MOST_PARTS]
+    if len(names) < 2:
+        return []
+    y, x = _with_y([tables[name] for name in names])
+    *others, of_y = _sums_among(np.column_stack([x, y]))
+    for _ in others:  # the parts of a part are parts too
+        of_y = of_y.union(*(members for members in others if members & of_y))
+    return [name for at, name in enumerate(names) if at in of_y]
+
+
+def _sums_among(columns: Floats) -> list[set[int]]:
+    """For each column that is a sum or difference of earlier ones, their places and its own. For any other, none."""
+    found: list[set[int]] = []
+    for at, values in enumerate(columns.T):
+        earlier = [place for place, members in enumerate(found) if not members][: max(0, len(values) - 3)]
+        signs = np.linalg.lstsq(columns[:, earlier], values, rcond=None)[0].round().clip(-1, 1)
+        miss = np.abs(values - columns[:, earlier] @ signs).max(initial=0)
+        is_sum = np.count_nonzero(signs) > 1 and miss <= _ROUNDED_SHARE * np.ptp(values)
+        found.append({at, *compress(earlier, signs)} if is_sum else set())
+    return found
+
+
+def _ratios_of_y(tables: dict[str, Table]) -> list[str]:
+    """The columns that are named as a ratio and are one of y and another column, as a margin is."""
+
+    def is_ratio(table: Table, other: Table) -> bool:
+        y, x = _with_y([table, other])
+        with np.errstate(all="ignore"):
+            ratios = y / x[:, 1], x[:, 1] / y
+            return len(y) >= 8 and any(np.corrcoef(x[:, 0], ratio)[0, 1] > _SAME_RATIO for ratio in ratios)
+
+    named = [name for name in tables if _RATIO_NAME.search(fold(name))][:_MOST_PARTS]
+    return [name for name in named if any(is_ratio(tables[name], tables[other]) for other in tables if other != name)]
+
+
+def _with_y(tables: list[Table]) -> tuple[Floats, Floats]:
+    """y and their x, in enough rows to show a sum or a ratio."""
+    rows = _side_by_side([replace(tables[0], x=tables[0].y[:, None]), *tables])[:_ROWS_FOR_A_SUM]
+    return rows[:, 0], rows[:, 1:]
 
 
 def _side_by_side(tables: list[Table]) -> Floats:

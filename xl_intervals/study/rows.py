@@ -57,11 +57,11 @@ class RowFits:
         lowest, *_, highest = np.array_split(order, 5)
         return self.mean_y(lowest), self.mean_y(highest)
 
-    def share_held(self) -> float | None:
-        """The share of rows that lie in their `left_out` range."""
+    def count_held(self) -> tuple[int, int]:
+        """How many rows lie in their `left_out` range, and how many have one."""
         band, y = self.left_out, self.table.y
         tried = np.count_nonzero(np.isfinite(band.lower + band.upper))
-        return float(np.count_nonzero((band.lower <= y) & (y <= band.upper)) / tried) if tried else None
+        return int(np.count_nonzero((band.lower <= y) & (y <= band.upper))), int(tried)
 
     def scaled_misses(self) -> Floats:
         """1 at the top of a row's `left_out` range and -1 at its bottom, so that all models and groups compare."""

@@ -58,8 +58,8 @@ class Source:
         others = [name for name in options.by if fold(name) not in map(fold, groups)]
         return replace(options, by=(*groups, *others))
 
-    def with_timeline_alone(self, reason: Unusable) -> "Source":
-        others = {name: reason for name in self.x if name not in self.timeline}
+    def with_timeline_alone(self) -> "Source":
+        others: dict[str, Unusable] = {name: "no future" for name in self.x if name not in self.timeline}
         return replace(self, x=self.timeline, passed_over=self.passed_over | others)
 
     def table(self, options: Options) -> Table:
@@ -106,7 +106,8 @@ def _given_in_scenarios(request: Request, extract: Extract, found: ColumnRoles) 
     named = names_in(request.at, [*found.x, *found.passed_over])
     if request.new is not None:
         headers = {fold(name) for name in load(request.new).columns}
-        named += [name for name in found.x if fold(name) in headers]
+        parts = [name for name, reason in found.passed_over.items() if reason == "part"]
+        named += [name for name in (*found.x, *parts) if fold(name) in headers]
     if request.options.forecast:
         drivers = [name for name in found.x if name not in found.timeline]
         if not request.has_scenarios:

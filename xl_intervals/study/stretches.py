@@ -29,8 +29,10 @@ def stretches_of(answers: Answers, total: Figure, most: int) -> list[Stretch]:
     days, months = (dates.astype(f"datetime64[{unit}]").astype(np.int64) for unit in "DM")
     units = days, (days - days[0]) // 7, months, months // 3, months // 12
     keys = next((each for each in units if len(set(each)) <= most), None)
+    if keys is None or keys[0] == keys[-1]:  # one stretch would only repeat the total
+        return []
     found = []
-    for own in () if keys is None else np.split(rows, np.flatnonzero(np.diff(keys)) + 1):
+    for own in np.split(rows, np.flatnonzero(np.diff(keys)) + 1):
         (figure,) = figures_for(study, answers.cases, Span("periods", {group: own}, False), answers.coverage)
         first, last = study.clock.times_of(periods[own[[0, -1]]]).tolist()
         found.append(Stretch(first, last, len(own), figure.with_target(float(answers.cases.targets[own].sum()))))

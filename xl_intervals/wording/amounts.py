@@ -1,7 +1,8 @@
 """Results with the source's currency or percent sign, and no more digits than their range supports.
 
 A `symbol` is a currency, "%" for shares of 1, or "". For numbers that count in thousands or millions already, it ends
-in that unit, as "$#M" does. A `margin` is about half the width of the result's range.
+in that unit, as "$#M" does, and "#%" for 12.5 that means 12.5%.
+A `margin` is about half the width of the result's range.
 """
 
 import math
@@ -49,6 +50,11 @@ def with_symbol(digits: str, symbol: str) -> str:
     return "".join([f'"{before}"' if before else "", digits, f'"{after}"' if after else ""])
 
 
+def points_in_one(symbol: str) -> float:
+    """How many percentage points make 1 of a percentage, whose changes are told in points. 0 for anything else."""
+    return {"%": 100, "#%": 1}.get(symbol, 0)
+
+
 def has_unit(symbol: str) -> bool:
     return "#" in symbol
 
@@ -83,6 +89,11 @@ def change(share: float, signed: bool = False) -> str:
     """A rise or fall, as a percentage."""
     sign = "" if not signed else "+" if share >= 0 else "-"
     return f"{sign}{abs(share):,.{1 if abs(share) < 0.0995 else 0}%}"
+
+
+def last_digit(value: float, margin: float) -> float:
+    """What the last digit that `amount` shows is worth."""
+    return 10.0 ** _last_place(abs(value) or 1.0, margin)
 
 
 def _last_place(size: float, margin: float) -> int:

@@ -22,6 +22,7 @@ _NUMBER_FORMAT = re.compile(
     r'(?:"(?P<before>[^"]*)")?(?P<grouped>#,##)?0(?:\.(?P<decimals>0+))?(?P<exponent>E\+00)?'
     r'(?P<thousands>,*)(?:"(?P<after>[^"]*)")?(?P<percent>%?)'
 )
+_FEWEST_FOR_A_PERCENTAGE = 50
 _FIRST_DAY, _LAST_DAY = 61, 2_958_465  # what Excel can show as a date: 1 March 1900 to the end of 9999
 _DATE_PATTERNS = {MONTH: "%b %Y", DATE: "%d %b %Y", DAY: "%a %d %b %Y", TIME: "%d %b %Y %H:%M"}
 
@@ -117,6 +118,13 @@ def brief(name: str, most: int = 48) -> str:
         return name
     breaks = (name.rfind(mark, most // 2, most) for mark in (", ", " (", " "))
     return name[: next((at for at in breaks if at > 0), most - 1)] + "…"
+
+
+def so_many_of(count: int, among: int, noun: str) -> str:
+    """Such as "95% of the rows", or "3 of 3 rows" where a percentage would hide how few they are."""
+    if among < _FEWEST_FOR_A_PERCENTAGE:
+        return f"{count} of {counted(among, noun)}"
+    return f"{count / among:.0%} of the {noun}s"
 
 
 def counted(count: int, noun: str) -> str:

@@ -78,7 +78,7 @@ def test_a_wandering_series_is_forecast_unasked_on_every_sheet(out):
     assert sheets_with(sheets, model.forecast(periods=12).lower[:1]) >= {"Summary", "Scenarios", "What if"}
     line = model.pi(pd.date_range("2019-01-01", periods=84, freq="MS"))
     assert sheets_with(sheets, np.concatenate([line.fit, line.upper, model.coef().estimate])) == set()
-    assert "Errors carry over" in prose(sheets["Checks"]) or "Refitted" in prose(sheets["Checks"])
+    assert "tends to repeat in the next" in prose(sheets["Checks"])
 
 
 @pytest.mark.parametrize(("sheet", "lines"), [("Summary", 7), ("Scenarios", 19)])
@@ -273,9 +273,9 @@ def test_the_checks_give_one_rate_for_the_range_that_is_shown(out):
     band = xi.fit(data.Cost, data.Size, options="log y; log x").unusual(0.6)
     held = int(((band.lower <= data.Cost) & (data.Cost <= band.upper)).sum())
     assert f"60% range held {held} of 40" in str(sheets["Checks"])
-    assert f"P20 to P80 range held for {held / 40:.0%} of the rows" in prose(sheets["Summary"])
+    assert f"P20 to P80 range held for {held} of 40 rows" in prose(sheets["Summary"])
     with zipfile.ZipFile(out) as package:
-        assert any(f"held for {held / 40:.0%} of the".encode() in package.read(name) for name in package.namelist())
+        assert any(f"held for {held} of 40".encode() in package.read(name) for name in package.namelist())
 
 
 def test_a_groups_page_has_the_warning_that_the_summary_gives_of_it(out):
@@ -351,7 +351,7 @@ def test_a_series_is_forecast_once_its_other_columns_prove_useless(out):
     data = wandering_months().assign(Visits=np.random.default_rng(0).normal(size=72))
     sheets = saved_values(xi.report(data, "Sales", out=out))
     assert sheets["Summary"][0][0] == "Forecast of Sales"
-    assert "Visits (no clear effect)" in str(sheets["About"])
+    assert "Visits (no future values)" in str(sheets["About"])
 
 
 def test_a_driver_that_repeats_another_is_not_said_to_have_no_effect(out):

@@ -152,7 +152,7 @@ def test_repeat_asks_an_earlier_reports_question_and_judges_its_forecast(excel, 
 def test_a_refusal_names_the_menus_entry_and_keeps_the_answers(trees, press_report):
     trees.write("H1", [[10.0], [16.0]])
     path = press_report("A1", "C1", "A1", OPTIONS, "total", WRITE, SCENARIOS, "H1:H2", WRITE)
-    assert "--new is Scenarios" in trees.messages[-1]
+    assert "Pick the menu's Scenarios" in trees.messages[-1]
     assert "Over the 2 scenarios, expect Volume to total" in prose(contents(path)["Summary"])
 
 
@@ -169,7 +169,7 @@ def test_a_refusal_names_the_menus_entry_and_keeps_the_answers(trees, press_repo
         ("A1", ["C1", "A1", NAMES, "A1:B1", WRITE], "Row names takes one column"),
         ("A1", ["C1", "A1", LEVEL, "sure", WRITE], "level"),
         ("A1", ["C1", "A1", OPTIONS, "7", WRITE], "option"),
-        ("A1", ["C1", "A1", OUTCOME, False, WRITE], "--y is Outcome"),
+        ("A1", ["C1", "A1", OUTCOME, False, WRITE], "as the menu's Outcome"),
         ("A1", ["C1", "A1", SCENARIOS, "A2,A4"], "one block of cells"),
     ],
 )

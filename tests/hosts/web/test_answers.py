@@ -73,6 +73,6 @@ def test_a_formula_puts_the_timeline_first_wherever_it_stands(opened):
 def test_a_list_of_orders_is_forecast_once_its_rows_are_added_up(opened):
     days = [f"{2022 + month // 12}-{month % 12 + 1:02}-{day:02}" for month in range(30) for day in (1, 1, 9, 17, 28)]
     ask = opened("\n".join(["Date,Amount", *(f"{day},{50 + at * at % 13}" for at, day in enumerate(days))]))
-    assert "per=" in ask("answer")["fault"]["message"]
+    assert 'choose month under "Add the rows up by"' in ask("answer")["fault"]["message"]
     assert "next 12 months" in json.dumps(ask("answer", per="month")["headline"])
     assert "per=month" in ask("formula", per="month")["text"]

@@ -42,7 +42,8 @@ def test_sound_data_pass_every_check():
 def test_a_wandering_series_is_sent_to_the_forecast():
     first = xi.fit(wandering(), MONTHS).check()[0]
     assert re.fullmatch(
-        r"Refitted on earlier months, this 95% range held \d+ of the last 24\. Use REG_FORECAST\.", first.sentence
+        r"Predicting from earlier months only, this 95% range held for \d+ of the last 24\. Use REG_FORECAST\.",
+        first.sentence,
     )
     assert (first.status, first.advice) == ("Warning", "forecast")
 
@@ -194,7 +195,7 @@ def test_each_scenario_with_no_answer_is_explained():
     assert [finding.sentence[:50] for finding in findings if finding.topic == "Why #N/A"] == [
         'No answer for x0 row 1: Shop holds "C", which no r',
         "No answer for x0 row 2: Size is missing. Fill it i",
-        "No answer for x0 row 3: in the data one column of ",
+        "No answer for x0 row 3: in the data one driver fol",
     ]
     assert "1 term adds nothing" in about(findings, "Near-duplicate drivers").sentence
 

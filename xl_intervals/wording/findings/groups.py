@@ -16,14 +16,14 @@ FINDINGS = {
         "Only {checked:,} groups were checked, the largest of those asked about, and {count:,} were not.",
         by_door("To check one, name it in x0.", no_formula="")),
     "groups_by_luck": Wording("Groups",
-        "{count:,} {count:group fails|groups fail} a check by no more than luck gives among {groups:,}. "
+        "{count:,} of {groups:,} groups {count:fails|fail} a check, but only by as much as luck would explain. "
         "The clearest {count:is|are} {names:labels}.",
         "To see a group's own checks, ask about it alone."),
     "groups_untested": Wording("Groups",
-        "Only {checked:,} groups were backtested alone, the largest of those asked about, and {count:,} were not.",
+        "Only {checked:,} groups were tested alone, the largest of those asked about, and {count:,} were not.",
         by_door("To test one, name it alone in x0.", no_formula="")),
     "sound_forecasts": Wording("Groups",
-        "Of {groups:,} {groups:group|groups} backtested alone, {count:,} {count:has|have} no Warning."),
+        "Of {groups:,} {groups:group|groups} tested alone, {count:,} {count:has|have} no Warning."),
     "group_stopped": Wording("Groups end apart",
         _ITS_END + " before the others'. It is taken to have stopped, and adds nothing to any sum after that.",
         "If it has not, add its later {unit}s."),
@@ -32,7 +32,7 @@ FINDINGS = {
         "If it has closed, filter it out."),
     "group_ahead": Wording("Groups end apart", _ITS_END + " after the others'. A sum counts those at their values."),
     "group_out_of_step": Wording("Why #N/A",
-        "Its periods are not the other groups' {unit}s, so * has no answer.",
+        "Its dates are not the same {unit}s as the other groups', so their sum (*) has no answer.",
         'Give all groups the same dates, or add "per=" with a period that suits them all.'),
     "group_is_total": Wording("Counted twice",
         "It is the sum of the other groups in every period, so a sum of them all counts everything twice.",
@@ -40,7 +40,7 @@ FINDINGS = {
     "gap_in_sum": Wording("Why #N/A", NO_ANSWER + "its history has no y for that {unit}.",
         'Fill it in, or if a {unit} with no row is 0, add "per={unit}".'),
     "sum_backtest": Wording("Backtest of sums",
-        "Refitted on earlier {unit}s, the {level:level} range for " + _SUMS + HELD
+        "Tested on past {unit}s, the {level:level} range for " + _SUMS + HELD
         + "[?among  Only the {among:,} largest groups were in that test.]"
         "[?times  It was {times:times} as wide as it needed to be.]"),
     "no_sum_backtest": Wording("Backtest of sums",

@@ -1,13 +1,12 @@
 """The words for findings about rates and counts."""
 
-from xl_intervals.doors import OPTION
+from xl_intervals.doors import OPTION, by_door
 from xl_intervals.wording.findings.filling import Wording
 
-_EVENTS = (
-    "{events:,.0f} [?is_count {events:event|events}][?rarer {rarer:cell}] in {cases:,.0f} cases "
-    "for {terms:,} {terms:term|terms}"
-)
-_AIM = "Aim for {enough:,} or more[?can_shrink , or use fewer predictors, labels or powers]."
+_EVENTS = "{events:,.0f} [?is_count {events:event|events}][?rarer {rarer:cell}] in {cases:,.0f} cases"
+_FOR_THE_MODEL = " for a model with {terms:,} {terms:term|terms}"
+_SEARCH = by_door(" REG_MODELS may find a better model.", no_formula="")
+_AIM = "Aim for {enough:,} or more[?can_shrink , or use fewer drivers, labels or curves]."
 
 # fmt: off
 FINDINGS = {
@@ -16,44 +15,47 @@ FINDINGS = {
     "count_as_amount": Wording("Kind of outcome",
         "{y_name} looks like a count, but this model takes it for an amount, so its range goes below zero."),
     "separation": Wording("Separation",
-        "The drivers can fit {count:,} {count:row|rows}[?is_count  of zeros] perfectly ({place:44}), so the usual "
-        "estimate is infinite. A cautious one (Firth's) is used.",
+        "The drivers predict {count:,} {count:row|rows}[?is_count  of zeros] without fail ({place:44}), which would "
+        "make an effect infinite. A cautious estimate (Firth's) is used.",
         "Merge rare labels, and remove any column known only afterwards."),
-    "enough_events": Wording("Number of events", _EVENTS + " are enough."),
-    "few_events": Wording("Number of events", "With only " + _EVENTS + ", the fit is rough and so are its ranges.",
-        _AIM),
+    "enough_events": Wording("Number of events", _EVENTS + " are enough" + _FOR_THE_MODEL + "."),
+    "few_events": Wording("Number of events",
+        "With only " + _EVENTS + _FOR_THE_MODEL + ", the fit is rough and so are its ranges.", _AIM),
     "few_cases": Wording("Number of events",
         "With only {cases:,.0f} cases for {terms:,} {terms:term|terms}, the scatter of the counts is measured roughly, "
         "and so are their ranges.", _AIM),
-    "calibrated": Wording("Calibration", "From its low end to its high end, the fit is close to what happened."),
+    "calibrated": Wording("Calibration", "Low and high predictions alike are close to what really happened."),
     "calibration_untested": Wording("Calibration",
-        "The fit was not checked against what happened: events are too few, or it has a term for each kind of row."),
+        "The fit was not compared with what happened. Either events are too few, or each kind of row simply gets its "
+        "own past rate."),
     "off_along_driver": Wording("Calibration",
-        "The fit is off along {column:name}: [?is_one_value at {low}][?is_range from {low} to {high}] it expects "
-        "{expected:number} in all, and there were {seen:number}.",
-        '[?may_curve Add ' + OPTION + ' "curve={column:option}". ]An interaction may be missing.'
-        "[?can_search  REG_MODELS may find a better model.]"),
+        "The fit is off where {column:name} is [?is_one_value {low}][?is_range from {low} to {high}]: it expects "
+        "{expected:number} events in those rows, and there were {seen:number}.",
+        '[?may_curve Add ' + OPTION + ' "curve={column:option}". ]Its effect may depend on another driver.'
+        "[?can_search " + _SEARCH + "]"),
     "off_along_fit": Wording("Calibration",
-        "The fit is off in places: over a band of like rows it expects {expected:number} in all, "
+        "The fit is off in places: among rows with similar predictions it expects {expected:number} events, "
         "and there were {seen:number}.",
-        "A curve or an interaction may be missing[?can_search , which REG_MODELS looks for]."),
+        "A driver's effect may be curved, or depend on another driver.[?can_search " + _SEARCH + "]"),
     "shares_scatter": Wording("Over-dispersion",
-        "The shares have {ratio:times} the variance that their trials explain. Ranges for new values allow for that, "
+        "The rates differ more than luck explains ({ratio:times} the variance). Ranges for new values allow for that, "
         "but those of the rate and the effects may be too narrow.",
         "Add more rows, or add what makes the rows differ as a driver."),
     "shares_widened": Wording("Over-dispersion",
-        "The shares have {ratio:times} the variance that their trials explain, and all ranges are wider for that.",
+        "The rates differ more than luck explains ({ratio:times} the variance), and all ranges are wider for that.",
         "For narrower ones, add what makes the rows differ as a driver."),
-    "binomial_scatter": Wording("Over-dispersion", "The shares scatter about as much as their trials explain."),
+    "binomial_scatter": Wording("Over-dispersion", "The rates differ about as much as luck explains."),
     "counts_scatter": Wording("Over-dispersion",
-        "A typical count has {ratio:times} the variance of a Poisson count, and the ranges allow for that."),
-    "poisson_scatter": Wording("Over-dispersion", "The counts scatter about as much as Poisson counts do."),
+        "The counts vary more than purely random (Poisson) events do, with {ratio:times} the variance. "
+        "The ranges allow for that."),
+    "poisson_scatter": Wording("Over-dispersion", "The counts vary about as much as purely random (Poisson) events."),
     "counts_steady": Wording("Over-dispersion",
-        "The counts have only {ratio:.0%} of the variance of Poisson counts, so the ranges are needlessly wide.",
+        "The counts are steadier than purely random (Poisson) events, with {ratio:.0%} of the variance, "
+        "so the ranges are needlessly wide.",
         'Try "adaptive" in place of "count".'),
     "excess_zeros": Wording("Zeros",
         "There are {seen:,.0f} zeros where the fit expects {expected:,.0f}, so the chance of none is understated.",
         "If some rows could have no event, such as days when closed, mark them with a driver or leave them out."),
-    "zeros_fit": Wording("Zeros", "Zeros are not too many: {seen:,.0f}, where the fit expects {expected:,.0f}."),
+    "zeros_fit": Wording("Zeros", "There are {seen:,.0f} zeros, and the fit expects {expected:,.0f}. That is fine."),
 }
 # fmt: on

@@ -1,40 +1,43 @@
 """The words for findings about a fit, its errors and its scenarios."""
 
+from xl_intervals.doors import by_door
 from xl_intervals.wording.findings.filling import NO_ANSWER, Wording
 
 _HELD_THERE = "[?held  There the {level:level} range held {held:,} of {tried:,} rows.]"
 _FIRST_PLACE = "{place:52}[?among  (first of {among:,})]"
 _INSIDE = " within the data[?is_forecast , apart from the timeline]."
-_LOPSIDED = "The errors are lopsided (skewness {skewness:.1f}): the large ones are mostly "
-_OF_THE_FIT = "[?is_partial  With so many drivers, each was not checked on its own.]"
+_LOPSIDED = "The misses are lopsided (skewness {skewness:.1f}): the large ones are mostly "
+_OF_THE_FIT = "[?is_partial  There are too many drivers to check each on its own.]"
 
 # fmt: off
 FINDINGS = {
     # The fit
     "perfect_fit": Wording("Perfect fit",
         "Every row lies exactly on the fit, so the ranges have no width.",
-        "If that is a surprise, check that y is not calculated from xs."),
+        "If that is a surprise, check that {y_name} is not calculated from the drivers."),
     "no_clear_slope": Wording("No clear slope",
         "At {level:level}, the slope could be zero, so the driver may explain nothing.",
-        "Add rows over a wider range of x, or try another predictor. Until then REG_INVERSE is #NUM!."),
+        "Add rows over a wider range of its values, or try another driver."
+        + by_door(" Until then REG_INVERSE is #NUM!.", no_formula="")),
     "redundant_terms": Wording("Near-duplicate drivers",
         "{count:,} {count:term adds|terms add} nothing to the others, so {count:its effect|their effects} cannot be "
         "measured. The ranges are sound.",
-        "REG_COEF shows #N/A there. To tidy up, remove each such column, or use fewer powers or interactions."),
+        by_door("REG_COEF shows #N/A there. ", no_formula="")
+        + "To tidy up, remove each such column, or use fewer powers or interactions."),
     "near_duplicate": Wording("Near-duplicate drivers",
         "{column:name} is {explained:.1%} explained by {closest:name}[?has_others  and the other drivers]. "
         "The ranges still hold, but the effects are hard to tell apart.",
         'If you need them, leave {column:name} out[?is_plain  with "drop={column:option}"].'),
     "backtest": Wording("Backtest",
-        "With each row left out in turn, this {level:level} range held {held:,} of {tried:,} overall."),
+        "With each row predicted from the others, this {level:level} range held {held:,} of {tried:,} times."),
 
     # The scatter
     "curve": Wording("Curve",
-        "The data curve away from the fit along {column:name}: the bend makes up {share:.0%} of the errors."),
-    "no_curve": Wording("Curve", "The fit misses no curve that matters." + _OF_THE_FIT),
+        "The data curve away from the fit along {column:name}. That explains {share:.0%} of the fit's misses."),
+    "no_curve": Wording("Curve", "The data show no curve that the fit lacks, or none that matters." + _OF_THE_FIT),
     "interaction": Wording("Interaction",
         "The effect of {first:name} depends on {second:name}, which the model does not allow for. "
-        "That makes up {share:.0%} of the errors."),
+        "That explains {share:.0%} of the fit's misses."),
     "spread_grows": Wording("Spread",
         "The spread grows with {column:name}: at the high end it is {ratio:times} that at the low end." + _HELD_THERE),
     "spread_shrinks": Wording("Spread",
@@ -42,25 +45,26 @@ FINDINGS = {
         + _HELD_THERE),
     "spread_of_label": Wording("Spread",
         "The spread for {column:name} {label} is {ratio:times} that of the other rows." + _HELD_THERE),
-    "even_spread": Wording("Spread", "No change in the spread is large enough to matter." + _OF_THE_FIT),
+    "even_spread": Wording("Spread",
+        "The spread around the fit is even enough for one range to suit all rows." + _OF_THE_FIT),
     "skew_up": Wording("Skew", _LOPSIDED + "above the fit, so values pass the upper bound too often."),
     "skew_down": Wording("Skew", _LOPSIDED + "below the fit, so values fall under the lower bound too often."),
-    "no_skew": Wording("Skew", "The errors are not lopsided enough to matter."),
+    "no_skew": Wording("Skew", "Large misses fall above and below the fit evenly enough."),
 
     # Rows in time order
     "running_total": Wording("Running total",
         "{y_name} looks like a running total, as it starts small and keeps building up. "
         "The fit then looks far more exact than it is.",
-        'If so, use each {unit}\'s own amount as ys[?has_timeline , and REG_FORECAST with "total"].'),
+        'If so, use each {unit}\'s own amount instead[?has_timeline , and forecast with the option "total"].'),
     "backtest_in_time": Wording("Backtest",
-        "Refitted on earlier {unit}s, this {level:level} range held {held:,} of the last {tried:,}."
+        "Predicting from earlier {unit}s only, this {level:level} range held for {held:,} of the last {tried:,}."
         "[?may_be_luck  That is low, but may be bad luck on so few.]"),
     "runs": Wording("Runs in the errors",
-        "Errors carry over from one {unit} to the next (correlation {correlation:.2f}; {longest:,} in a row on one "
-        "side), so ranges ahead and totals are too narrow."),
-    "no_runs": Wording("Runs in the errors", "Errors do not carry over from one {unit} to the next."),
+        "A miss in one {unit} tends to repeat in the next (correlation {correlation:.2f}; {longest:,} in a row on one "
+        "side of the fit), so ranges for the future and for totals are too narrow."),
+    "no_runs": Wording("Runs in the errors", "A miss in one {unit} does not tend to repeat in the next."),
     "missed_season": Wording("Season",
-        "A pattern that repeats every {season} {unit}s makes up {share:.0%} of the errors, "
+        "A pattern that repeats every {season} {unit}s explains {share:.0%} of the misses, "
         "so the fit is off in the same {unit}s each time."),
 
     # The scenarios
@@ -70,7 +74,7 @@ FINDINGS = {
     "missing_value": Wording("Why #N/A",
         NO_ANSWER + "{column:name} is missing.", "Fill it in, or clear the whole row."),
     "columns_out_of_step": Wording("Why #N/A",
-        NO_ANSWER + "in the data one column of xs is fixed by the others, and this scenario breaks that rule.",
+        NO_ANSWER + "in the data one driver follows exactly from the others, and this scenario breaks that rule.",
         "Give values that follow it, or leave out one of those columns."),
     "labels_never_together": Wording("Why #N/A",
         NO_ANSWER + "no row of the data has {labels:values}, and the model lets them interact.",

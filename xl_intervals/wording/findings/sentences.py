@@ -6,12 +6,12 @@ from xl_intervals.wording.findings import forecasts, groups, outcomes, regressio
 FINDINGS = rows.FINDINGS | groups.FINDINGS | regression.FINDINGS | outcomes.FINDINGS | forecasts.FINDINGS
 LIKEWISE = " Likewise {count:,} more groups: {names:labels}."
 
-_FORECAST = by_door("REG_FORECAST", command="--forecast N", template="the forecast template")
+_FORECAST = by_door("REG_FORECAST", no_formula="a forecast", command="--forecast N", template="the forecast template")
 _USE_FORECAST = (
     f"use {_FORECAST}[?by  with " + by_door('"by={by:option}"', command='--by "{by:option}"') + "]"
     f'[?without , without {{without:options}}].[?or_adaptive  If not, add {OPTION} "adaptive".]'
 )
-_OR_SEARCH = by_door(", or let REG_MODELS look for a better model", command=", or let a report choose the model")
+_OR_SEARCH = by_door(", or let REG_MODELS look for a better model", no_formula="")
 _ODD_ROWS = by_door("the rows that REG_UNUSUAL marks", no_formula="the rows that are furthest from the fit")
 REMEDIES = {
     "none_needed": "The harm is small.",

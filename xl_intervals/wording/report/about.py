@@ -41,10 +41,10 @@ PASSED_OVER = {
     "id": "an ID",
     "text": "names or free text",
     "copy": "made from the outcome",
+    "part": "adds up to the outcome, with others",
     "twin": "another column in other units",
     "unasked": "not in the scenarios",
     "no future": "no future values",
-    "idle": "no clear effect",
     "surplus": "one too many for these rows",
 }
 
@@ -68,7 +68,7 @@ def about_sheet(answers: Answers, sheets: Sequence[str], made_by: str) -> Sectio
 
     facts = [
         ("Source", study.source.extract.source),
-        ("Rows", f"{counted(len(table.y), 'row')} used, {left_out:,} left out"),
+        ("Rows", f"{counted(len(table.y), 'sum' if table.per else 'row')} used, {left_out:,} left out"),
         *(("Reading", remark.sentence) for remark in table.remarks),
         ("Outcome", table.y_name),
         ("Timeline", names(study.time_columns)),

@@ -1,5 +1,7 @@
 """Whether the range that is shown can be trusted: the verdict on a page, and the Checks sheet."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from xl_intervals.model.diagnosis import Finding
@@ -7,13 +9,13 @@ from xl_intervals.model.methods.groups import Group
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.choice import range_set_aside
 from xl_intervals.wording.document import Content, ListColumn, Listing, Paragraph, Section, heading
-from xl_intervals.wording.findings import evidence_of
+from xl_intervals.wording.findings import evidence_of, worded
 from xl_intervals.wording.findings.sentences import FINDINGS
 from xl_intervals.wording.numbers import brief, counted, percent
 from xl_intervals.wording.report import plots
 from xl_intervals.wording.report.forecast import backtest_sentence
 from xl_intervals.wording.report.formats import bounds_text
-from xl_intervals.wording.report.names import case_name, range_name
+from xl_intervals.wording.report.names import case_name, range_name, y_name
 
 _MOST_ON_A_PAGE = 3
 _BACKTESTS = ("backtest", "backtest_in_time", "no_backtest", "calibrated")
@@ -21,13 +23,13 @@ _OF_SUMS = ("sum_backtest", "no_sum_backtest", "groups_untested", "groups_unchec
 # Other sheets tell of these, and in the report's own terms.
 _SAID_ELSEWHERE = ("rows_left_out", "reading", "group_not_fitted", "group_stopped", "group_out_of_step")
 _WORTH_A_PAGE = (
-    *("outlier", "spike", "few_rows", "short_history", "far_ahead", "gaps", "no_season", "near_duplicate"),
-    "forecast_backtest_of_total",
+    *("outlier", "few_rows", "short_history", "far_ahead", "gaps", "no_season", "near_duplicate"),
+    *("forecast_backtest_of_total", "perfect_fit"),
 )
 
 
 def verdict(answers: Answers, group: Group | None = None) -> Content:
-    """For the foot of a page. Findings come without their remedies, since a reader cannot change the options."""
+    """For the foot of a page. Findings come without their remedies, which are for the report's maker."""
     study, is_of_many = answers.study, group is None and bool(answers.study.table.groups)
     findings = _shown(answers.findings if group is None else answers.findings_of(group))
     warnings = list(filter(_is_serious, findings))
@@ -56,9 +58,11 @@ def _in_a_word(answers: Answers, group: Group | None, findings: list[Finding]) -
         return f"{word}: the checks gave a warning for {count:,} of the {len(study.all_groups):,} groups."
     if warnings:
         return f"With care: the checks gave {counted(len(warnings), 'warning')}."
+    if any(finding.code == "perfect_fit" for finding in findings):
+        return f"Only if {y_name(study)} is meant to follow a formula: nothing is left to chance in these data."
     if any(finding.code in ("no_backtest", "no_sum_backtest") for finding in findings):
         return "Not known: there is too little history to test it fully."
-    wide = " But the range is wide, so plan on it and not on one figure." if answers.is_wide(group) else ""
+    wide = " But the range is wide: plan for all of it, not for one figure." if answers.is_wide(group) else ""
     return f"Yes: the checks found nothing serious.{wide}"
 
 
@@ -92,6 +96,11 @@ def checks_sheet(answers: Answers) -> Section:
         ListColumn("Topic", [FINDINGS[finding.code].topic for finding in findings]),
         ListColumn("Finding", [evidence_of(finding, study.table, 60) for finding in findings], widest=480),
     ]
+    # Only for warnings, since a remedy may take a search for a better model.
+    remedies = [worded(each, study.table, "report").remedy if _is_serious(each) else "" for each in findings]
+    if any(remedies):
+        columns[-1] = replace(columns[-1], widest=340)
+        columns.append(ListColumn("What to do", remedies, widest=240))
     charts = plots.errors(answers)
     if not study.is_forecast and not (plots.has_curve(answers) and not study.table.groups):
         charts = [*plots.actual_against_expected(answers), *charts]
@@ -117,7 +126,9 @@ def _set_aside(answers: Answers) -> Content:
     reasons = [
         f"{f'{brief(g.name)}: ' if g.labels and not f.group else ''}{evidence_of(f, g.table)}" for g, f in faults[:2]
     ]
-    if not reasons:
+    if not reasons and study.is_forecast:
+        reasons = ["It passes its checks, but these rows run over time, and good or bad spells tend to last."]
+    elif not reasons:
         reasons = ["It passes its checks, but the model in this report is simpler or predicts new rows better."]
     lines = ["The textbook model, a straight line with the same spread everywhere, was tried first.", *reasons]
     for row in np.flatnonzero(np.isfinite(answers.pi.fit))[:1].tolist():

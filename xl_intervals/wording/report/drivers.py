@@ -9,7 +9,7 @@ from xl_intervals.model.drivers import Driver
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.examples import names_of_rows
 from xl_intervals.study.fitting import Study
-from xl_intervals.wording.amounts import amount, amount_format
+from xl_intervals.wording.amounts import amount, amount_format, points_in_one
 from xl_intervals.wording.document import AxisTitle, BarPlot, Content, ListColumn, Listing, heading, note
 from xl_intervals.wording.numbers import POINTS, brief, counted, joined, percent
 from xl_intervals.wording.report.formats import band_format, difference, x_cells
@@ -19,6 +19,7 @@ MOST_CHARTED = 8
 _WEAK = 0.15  # of the variation in y
 _TIE, _SLIGHT = 0.9, 0.05  # of the largest share
 _MOST_UNUSUAL = 4
+_NEAR = 0.02
 
 
 def headline(study: Study) -> str:
@@ -31,13 +32,31 @@ def headline(study: Study) -> str:
         return tangled
     if not clear:
         names = joined([x_name(study, at) for at in study.drivers]) if len(study.drivers) <= 3 else "any driver"
-        return f"The data show no clear link between {the_outcome(study)} and {names}."
+        gap = _unclear_gap(study, study.effects[0]) if len(study.drivers) == 1 else ""
+        return f"The data show no clear link between {the_outcome(study)} and {names}. {gap}".strip()
     answer = sentence(study, clear[0])
-    if len(study.drivers) > 1:
-        answer = f"{tangled or ''.join(_order_of(study, clear)) + '.'} {answer}"
+    if study.overlapping and not tangled:  # none of them ever changes with the other things equal
+        names = joined([brief(name, 30) for name in study.overlapping], 5)
+        answer = f"{names} matter most. They move together, so the data can hardly tell their effects apart."
+    elif len(study.drivers) > 1:
+        sure = next((driver for driver in clear[:3] if not driver.lower < 0 < driver.upper), None)
+        answer = tangled or f"{''.join(_order_of(study, clear))}."
+        answer += f" {sentence(study, sure)}" if sure else ""
     if study.share_explained is not None and study.share_explained < _WEAK:
         answer += f" But these data explain little of why {y_name(study)} varies."
     return answer
+
+
+def _unclear_gap(study: Study, driver: Driver) -> str:
+    """No clear link is no proof that there is none, so the reader is told how large it may still be."""
+    if not driver.lower < driver.upper:
+        return ""
+    (start, end), margin = _ends(study, driver), _margin(driver)
+    low, high = (
+        f"{difference(study, abs(bound), margin)} {'higher' if bound > 0 else 'lower'}"
+        for bound in (driver.lower, driver.upper)
+    )
+    return f"Going from {start} to {end}, it could be anything from {low} to {high}."
 
 
 def _tangled_leaders(study: Study) -> list[Driver]:
@@ -72,7 +91,7 @@ def sentence(study: Study, driver: Driver) -> str:
         before, after = (amount(rate, "%", _margin(driver)) for rate in (low, low + driver.effect))
         lead = capital(subject) if is_alone else f"For an otherwise typical case, {subject}"
         return f"{lead} is about {after} {first}, against {before} {second}."
-    margin = min(_margin(driver), _usual_margin(study))
+    margin = max(min(_margin(driver), _usual_margin(study)), abs(driver.effect) / 100)
     text = subject if is_alone else f"Other things equal, {subject}"
     text += f" is about {difference(study, abs(driver.effect), margin)} {'higher' if driver.effect > 0 else 'lower'}"
     text += f" {first} than {second}."
@@ -80,7 +99,8 @@ def sentence(study: Study, driver: Driver) -> str:
         step = 10.0 ** np.floor(np.log10(stretch / 2))
         each = difference(study, abs(driver.effect) * step / stretch, margin * step / stretch)
         unit = study.x_symbols[driver.column]
-        more = f"{100 * step:g} points" if unit == "%" else amount(step, unit, step, trim=True)
+        points = points_in_one(unit) * step
+        more = f"{points:g} {'point' if points == 1 else 'points'}" if points else amount(step, unit, step, trim=True)
         text += f" That is {each} for every {more} more."
     return text
 
@@ -117,7 +137,7 @@ def without_effect(study: Study) -> str:
     if others:
         lines.append(f"No clear effect once the other drivers are counted: {joined(others, 10)}.")
     if linked:
-        lines.append(f"Linked to {y_name(study)}, but adding nothing clear to the other drivers: {joined(linked, 8)}.")
+        lines.append(f"Linked to {y_name(study)}, but the other drivers already tell as much: {joined(linked, 8)}.")
     return " ".join(lines)
 
 
@@ -129,7 +149,7 @@ def ranking(study: Study) -> BarPlot:
     clear = [driver for driver in effects if driver in study.clear_effects]
     names = [x_name(study, driver.column, 32) + ("" if driver in clear else " (no clear effect)") for driver in effects]
     title = _order_of(study, clear)[0] if clear else "No driver shows a clear effect"
-    if _tangled_leaders(study):
+    if _tangled_leaders(study) or study.overlapping:
         title = "The leading drivers overlap, and share the credit"
     shares = np.array([driver.share for driver in effects]) / whole
     description = f"{title}. The drivers, largest first: {joined(names, 9)}."
@@ -143,9 +163,9 @@ def effect_table(study: Study, effects: list[Driver]) -> Content:
     digits = amount_format(
         [each.effect for each in study.clear_effects], study.symbol, _usual_margin(study), signed=True
     )
-    if study.symbol == "%":
-        changes, lower, upper, digits = 100 * changes, 100 * lower, 100 * upper, POINTS
-    level, unit = percent(study.request.level), ", in points" if study.symbol == "%" else ""
+    if points := points_in_one(study.symbol):
+        changes, lower, upper, digits = points * changes, points * lower, points * upper, POINTS
+    level, unit = percent(study.request.level), ", in points" if points else ""
     columns = [
         ListColumn("Driver", [x_name(study, driver.column) for driver in effects], widest=200),
         ListColumn("Going from", [" to ".join(_ends(study, driver)) for driver in effects], "General", widest=230),
@@ -154,11 +174,11 @@ def effect_table(study: Study, effects: list[Driver]) -> Content:
     if np.isfinite(lower).any():
         columns += [ListColumn(f"Low ({level})", lower, digits), ListColumn(f"High ({level})", upper, digits)]
     remark = (
-        "Each number goes from low to high (its 10th to its 90th percentile), and each category from its label with "
-        "the lowest result to that with the highest. The other drivers stay at typical values."
+        "A number goes from a low value to a high one (its 10th to its 90th percentile). A category goes from the "
+        "label with the lowest result to the one with the highest. The other drivers stay at typical values."
     )
     if any(driver in study.clear_effects and driver.lower < 0 < driver.upper for driver in effects):
-        remark += " Where a range spans zero, the driver matters in the data, but this one change is unsure."
+        remark += " Where Low is below zero and High above, the driver matters, but this one change is unsure."
     return [heading(f"What each driver does to {the_outcome(study)}"), Listing(columns), note(remark)]
 
 
@@ -176,13 +196,13 @@ def unusual_rows(answers: Answers) -> Content:
         ListColumn("Expected", band.fit[rows], number_format),
         ListColumn("Difference", gap, f"+{number_format};-{number_format};{number_format}"),
     ]
-    if study.symbol == "%":
-        columns[-1] = ListColumn("Difference, in points", 100 * gap, POINTS)
+    if points := points_in_one(study.symbol):
+        columns[-1] = ListColumn("Difference, in points", points * gap, POINTS)
     count, level = int(np.count_nonzero(study.rows.flags)), study.rows.flag_level
     usual = f"{'up to about' if study.model.options.count else 'about'} {max(1, round(len(band.fit) * (1 - level))):,}"
     remark = (
-        f"{counted(count, 'row')} {'lies' if count == 1 else 'lie'} outside the {percent(level)} range, where chance "
-        f"alone would put {usual}. The Data sheet marks them."
+        f"{counted(count, 'row')} {'lies' if count == 1 else 'lie'} outside the {percent(level)} range. Chance "
+        f"alone would put {usual} there. The Data sheet marks them."
     )
     return [heading("Most unusual rows"), Listing(columns), note(remark)]
 
@@ -192,9 +212,11 @@ def _ends(study: Study, driver: Driver) -> tuple[str, str]:
     predictor, ends = study.table.predictors[driver.column], (driver.start, driver.end)
     if _is_switch(study, driver):
         return "No", "Yes"
+    # A percentile falls between two values. The nearest stands for it, unless the effect would then be misstated.
     values = study.table.x[:, driver.column]
-    if _is_time(study, driver) or (driver.end - driver.start >= 5 and not (values % 1).any()):
-        first, last = (float(values[np.abs(values - end).argmin()]) for end in ends)  # a percentile falls between them
+    first, last = (float(values[np.abs(values - end).argmin()]) for end in ends)
+    stretch = driver.end - driver.start
+    if predictor.periods or predictor.is_date or abs(last - first - stretch) <= _NEAR * stretch:
         ends = first, last
     if predictor.levels or _is_time(study, driver):
         return x_text(study, driver.column, ends[0]), x_text(study, driver.column, ends[1])
@@ -203,7 +225,9 @@ def _ends(study: Study, driver: Driver) -> tuple[str, str]:
 
 
 def _margin(driver: Driver) -> float:
-    return (driver.upper - driver.lower) / 2 if np.isfinite(driver.upper) else abs(driver.effect) / 2
+    """Never so small that an effect would get more than four digits."""
+    margin = (driver.upper - driver.lower) / 2 if np.isfinite(driver.upper) else abs(driver.effect) / 2
+    return max(margin, abs(driver.effect) / 100)
 
 
 def _usual_margin(study: Study) -> float:

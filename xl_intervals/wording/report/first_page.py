@@ -14,7 +14,7 @@ from xl_intervals.wording.report.data import left_out_rows
 from xl_intervals.wording.report.forecast import contributions
 from xl_intervals.wording.report.headline import headline, title
 from xl_intervals.wording.report.last_forecast import track_sentence
-from xl_intervals.wording.report.names import case_in_full
+from xl_intervals.wording.report.names import case_in_full, y_name
 from xl_intervals.wording.report.scenarios import MOST_ON_A_PAGE, meanings, scenario_table
 
 
@@ -35,6 +35,7 @@ def summary(answers: Answers, record: JudgedForecast | None = None) -> Section:
     # A driver that is lost to a typo may be the one that matters most. The cell itself is not quoted, since a report
     # holds nothing of an unused column.
     mistyped = joined([brief(name) for name in study.source.typos if name in study.source.passed_over])
+    parts = joined([brief(name) for name, why in study.source.passed_over.items() if why == "part"], 6)
     content: Content = [
         Paragraph(title(answers), "title"),
         Paragraph(_source(answers), "subtitle"),
@@ -43,6 +44,9 @@ def summary(answers: Answers, record: JudgedForecast | None = None) -> Section:
         track_sentence(answers, record),
         *(note(remark.sentence) for remark in study.table.remarks if study.table.per),
         mistyped and note(f"Not used, since a cell cannot be read as a number or date: {mistyped}."),
+        note(f"Not used, since {y_name(study)} is simply a sum or difference of them: {parts}.")
+        if parts and not study.is_forecast
+        else None,
         *body,
         *verdict(answers),
     ]

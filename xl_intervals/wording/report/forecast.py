@@ -6,9 +6,9 @@ from xl_intervals.model.methods.groups import Group
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.explanation import hindsight, make_up
 from xl_intervals.study.fitting import Study
-from xl_intervals.wording.amounts import amount, change
+from xl_intervals.wording.amounts import amount, change, last_digit, points_in_one
 from xl_intervals.wording.document import Content, Paragraph, heading
-from xl_intervals.wording.numbers import brief, counted, joined, percent
+from xl_intervals.wording.numbers import brief, counted, joined, percent, so_many_of
 from xl_intervals.wording.report.formats import difference
 from xl_intervals.wording.report.names import span_name
 
@@ -30,7 +30,7 @@ def contributions(answers: Answers) -> Content:
     else:
         named[f"a recent {'strong' if parts.fading > 0 else 'weak'} spell, as it fades,"] = parts.fading
     named |= {brief(name, 30): value for name, value in parts.drivers.items()}
-    felt = {name: value for name, value in named.items() if abs(value) >= figure.margin / 20}
+    felt = {name: value for name, value in named.items() if abs(value) >= last_digit(figure.fit, figure.margin) / 2}
     moves = [f"{name} {'adds' if value > 0 else 'takes off'} {said(value)}" for name, value in felt.items()]
     slight = [name for name, value in named.items() if name not in felt and (value or name == "the trend")]
     when = f"the remaining {counted(span.year.ahead, study.clock.unit)}" if span.year else span_name(answers, span)
@@ -44,7 +44,7 @@ def contributions(answers: Answers) -> Content:
 def backtest_sentence(study: Study, group: Group | None) -> str:
     if not study.is_forecast or not (found := hindsight(study, [group] if group else list(study.backtests))):
         return ""
-    if np.isfinite(found.share + found.rival_share) and study.symbol != "%":
+    if np.isfinite(found.share + found.rival_share) and not points_in_one(study.symbol):
         ours, theirs = f"{change(found.share)} on average (MAPE)", change(found.rival_share)
     else:
         ours, theirs = (difference(study, miss, miss) for miss in (found.miss, found.rival_miss))
@@ -57,8 +57,11 @@ def backtest_sentence(study: Study, group: Group | None) -> str:
             if are_all
             else f"the forecast for each of the {len(study.backtests)} largest groups"
         )
-    held = f" Its {percent(study.request.level)} range held {found.held:.0%} of the time." if found.held >= 0 else ""
+    held, unit = "", study.clock.unit
+    if found.held >= 0:
+        tests = so_many_of(round(found.held * found.tried), found.tried, "test")
+        held = f" Its {percent(study.request.level)} range held in {tests}."
     return (
-        f"Tested on past data, up to {counted(found.horizon, study.clock.unit)} ahead, {subject} missed by {ours}, "
-        f'where "{found.rival_name}" missed by {theirs}.{held}'
+        f"Tested on past data, up to {counted(found.horizon, unit)} ahead, {subject} missed a single {unit} by {ours}. "
+        f'Guessing "{found.rival_name}" missed by {theirs}.{held}'
     )

@@ -11,7 +11,7 @@ from xl_intervals.core.band import Band
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.fitting import Study
 from xl_intervals.wording import numbers
-from xl_intervals.wording.amounts import amount, amount_format, change
+from xl_intervals.wording.amounts import amount, amount_format, change, points_in_one
 from xl_intervals.wording.document import ListColumn
 from xl_intervals.wording.numbers import brief, percent
 from xl_intervals.wording.report.names import bound_titles, capital, outcome, x_format, x_name
@@ -45,8 +45,8 @@ def result_columns(answers: Answers, results: Floats, symbol: str) -> list[ListC
     columns += [ListColumn(title, bound, format_of(lower, upper)) for title, bound in ((low, lower), (high, upper))]
     if np.isfinite(earlier).any():  # changes are rounded, or a tiny fall would show as -0.0
         growth = ListColumn("Growth", np.where(earlier > 0, fit / earlier - 1, np.nan).round(3), numbers.GROWTH)
-        if symbol == "%":
-            growth = ListColumn("Change, in points", (100 * (fit - earlier)).round(1), numbers.POINTS)
+        if points := points_in_one(symbol):
+            growth = ListColumn("Change, in points", (points * (fit - earlier)).round(1), numbers.POINTS)
         columns += [ListColumn("A year earlier", earlier, format_of(earlier)), growth]
     if np.isfinite(chances).any():
         title = brief(answers.request.target_column or "Target", 24)
@@ -100,17 +100,18 @@ def as_given(cell: Any) -> str | float | None:
 
 def difference(study: Study, value: float, margin: float) -> str:
     """A gap between two values of y, which for a percentage is in points."""
-    if study.symbol == "%":
-        return f"{amount(100 * value, '', 400 * margin)} percentage points"
+    if points := points_in_one(study.symbol):
+        return f"{amount(points * value, '', 4 * points * margin)} percentage points"
     return amount(value, study.symbol, margin)
 
 
 def against_earlier(value: float, earlier: float, symbol: str) -> str:
     """Such as "3.5% above". Empty where the two cannot be compared."""
-    gap = value - earlier if symbol == "%" else value / earlier - 1 if earlier > 0 else math.nan
+    points = points_in_one(symbol)
+    gap = (value - earlier) * points / 100 if points else value / earlier - 1 if earlier > 0 else math.nan
     if not abs(gap) >= 5e-4:
         return "level with" if gap == gap else ""
-    size = f"{100 * abs(gap):.1f} points" if symbol == "%" else change(gap)
+    size = f"{100 * abs(gap):.1f} points" if points else change(gap)
     return f"{size} {'above' if gap > 0 else 'below'}"
 
 

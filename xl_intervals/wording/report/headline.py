@@ -115,8 +115,8 @@ def _of_cases(answers: Answers, answered: Ints) -> list[str]:
     lead = f"{capital(the_outcome(study))} runs" if study.is_yes_no else f"Expected {y_name(study)} runs"
     answer = [f"{lead} from {one(low)} to {one(high)}."]
     if not study.is_yes_no:
-        subject = "the latter" if len(answered) == 2 else "the highest"
-        answer.append(_of_range(answers, band.lower[high], band.upper[high], study.symbol, subject, margin_of(band)))
+        bounds = band.lower[high], band.upper[high]
+        answer.append(_of_range(answers, *bounds, study.symbol, "the latter", margin_of(band)))
     if known := int(np.count_nonzero(~np.isnan(answers.chances))):
         likely = int(np.count_nonzero(answers.chances > 0.5))
         answer.append(f"{_so_many(likely, f'{known:,}')} likely to reach {_target_name(answers)}.")

@@ -47,7 +47,7 @@ def _of_one_fit(study: Study) -> list[str]:
         also = f", and the effect of {joined(others)}" if others else ""
         return [f"The forecast follows the trend of {y} and the patterns that repeat in it{also}."]
     if study.is_adaptive:
-        return [f"The model learns the curve, the spread and the skew of {y} from the data, and has no fixed formula."]
+        return [f"The model has no fixed formula: it learns the pattern of {y}, and its scatter, from the data."]
     if study.is_yes_no:
         lines = ["In this model each driver multiplies the odds (logistic regression)."]
     elif options.log_y or not study.is_least_squares:
@@ -64,9 +64,9 @@ def _of_one_fit(study: Study) -> list[str]:
         if isinstance(factor, Label) and factor.baseline is not None and design.intercept
     ]
     for names, sentence in (
-        (logged, "For {}, what counts is the change in percent, not in units."),
+        (logged, "For {}, each doubling has the same effect."),
         (bent, "The effect is curved for {}."),
-        (products, "These work together, so that one's effect depends on the other: {}."),
+        (products, "In these pairs, the effect of one depends on the other: {}."),
         (baselines, "Each category is compared with a baseline: {}."),
     ):
         if names:
@@ -143,7 +143,8 @@ def _coefficients(study: Study) -> Content:
                 ListColumn(capital(name), np.repeat([float(own[name]) for own in statistics], counts), digits)
             )
     of = f" of {study.model.options.scale.name_of(y_name(study))}" if study.model.options.log_y else ""
-    return [heading(f"Coefficients{of}"), Listing(columns, is_long=is_long)]
+    meaning = note("p is how often luck alone would show an effect this large. Under 0.05 is commonly taken as real.")
+    return [heading(f"Coefficients{of}"), meaning, Listing(columns, is_long=is_long)]
 
 
 def _backtests(study: Study) -> Content:

@@ -13,7 +13,7 @@ from xl_intervals.study.fitting import Study
 from xl_intervals.study.pictures import thinned
 from xl_intervals.wording.amounts import amount
 from xl_intervals.wording.document import AxisTitle, BarPlot, Content, Paragraph, Plot, Trace, note
-from xl_intervals.wording.numbers import brief, counted
+from xl_intervals.wording.numbers import brief, counted, so_many_of
 from xl_intervals.wording.report.formats import against_earlier, band_format, difference, margin_of
 from xl_intervals.wording.report.names import (
     capital,
@@ -102,9 +102,10 @@ def bars(answers: Answers, rows: Ints) -> BarPlot | None:
         return None
     rows = rows[np.argsort(-band.fit[rows], kind="stable")]
     names = [case_name(answers, row).removeprefix(f"{x_name(study, study.drivers[0])} = ") for row in rows.tolist()]
-    return ranges(
-        answers, names, Band(*answers.results[rows, :3].T), study.symbol, f"{names[0]} is expected to be highest"
-    )
+    title = f"{names[0]} is expected to be highest"
+    if study.effects and not study.clear_effects:
+        title = "The differences could be luck"
+    return ranges(answers, names, Band(*answers.results[rows, :3].T), study.symbol, title)
 
 
 def fan_chart(answers: Answers, groups: Sequence[Group], of_total: bool = False) -> Content:
@@ -141,11 +142,13 @@ def fan_chart(answers: Answers, groups: Sequence[Group], of_total: bool = False)
 
 def share_held(answers: Answers) -> str:
     study = answers.study
-    if (held := study.rows.share_held()) is None:
+    held, tried = study.rows.count_held()
+    if not tried:
         return ""
     if study.is_forecast:
-        return f"One {study.clock.unit} ahead, the {range_name(answers)} held {held:.0%} of the time"
-    return f"The {range_name(answers)} held for {held:.0%} of the rows, each left out of the fit in turn"
+        unit = study.clock.unit
+        return f"One {unit} ahead, the {range_name(answers)} held for {so_many_of(held, tried, unit)}"
+    return f"The {range_name(answers)} held for {so_many_of(held, tried, 'row')}, each predicted from the others"
 
 
 def errors(answers: Answers) -> Content:
@@ -163,7 +166,7 @@ def errors(answers: Answers) -> Content:
     ]
     title = share_held(answers)
     x = _time_axis(study) if study.is_forecast else _y_axis(study, f"Expected {y_name(study, 30)}")
-    advice = "An even band is good. A funnel or a bend means that the model misses something."
+    advice = "The points should form an even band. If they fan out or bend, the model misses something."
     plot = Plot(title, f"{title}. {advice}", x, AxisTitle("Miss (±100% is the edge of the range)", "%"), traces)
     return [plot, note(advice)]
 

@@ -1,0 +1,104 @@
+"""Reports with no flags on tables as businesses keep them. All data are made up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import xl_intervals as xi
+from tests.support.reports import prose, saved_values, table, wandering_months
+from xl_intervals.study import answers
+from xl_intervals.wording.findings.sentences import FINDINGS
+from xl_intervals.wording.report import checks
+
+
+@pytest.fixture
+def report(tmp_path):
+    return lambda data, y, **question: saved_values(xi.report(data, y, out=tmp_path / "out.xlsx", **question))
+
+
+def accounts(count=36):
+    rng = np.random.default_rng(1)
+    revenue = (200_000 * 1.01 ** np.arange(count) * rng.normal(1, 0.03, count)).round(2)
+    books = pd.DataFrame({"Month": pd.date_range("2022-01-01", periods=count, freq="MS"), "Revenue": revenue})
+    books["COGS"] = (revenue * rng.normal(0.55, 0.02, count)).round(2)
+    books["Gross profit"] = books.Revenue - books.COGS
+    books["Opex"] = rng.normal(60_000, 3000, count).round(2)
+    books["Profit"] = books["Gross profit"] - books.Opex
+    books["Margin %"] = (100 * books.Profit / books.Revenue).round(1)
+    return books.round(dict.fromkeys(("Revenue", "COGS", "Gross profit", "Opex", "Profit"), 0))
+
+
+@pytest.mark.parametrize("y", ["Revenue", "Profit"])
+def test_a_line_of_the_accounts_is_forecast_and_not_explained_by_the_others(report, y):
+    sheets = report(accounts(), y)
+    assert sheets["Summary"][0][0] == f"Forecast of {y}"
+    passed_over = next(row[1] for row in sheets["About"] if row[0] == "Passed over")
+    assert "COGS (adds up to the outcome" in passed_over and "Margin % (made from the outcome)" in passed_over
+
+
+def test_a_sum_that_is_asked_for_is_called_one_and_has_no_idle_driver(report):
+    books = accounts().assign(Profit=lambda books: books.Revenue - books.COGS - books.Opex)
+    books["Visits"] = np.random.default_rng(2).integers(100, 200, len(books))
+    rows = report(books, "Profit", x=["Revenue", "COGS", "Opex", "Visits"])["Summary"]
+    assert [row["Driver"] for row in table(rows, "Driver")] == ["Revenue", "COGS", "Opex"]
+    assert "Only if Profit is meant to follow a formula" in prose(rows)
+
+
+def test_a_percentage_kept_as_a_plain_number_changes_by_points(report):
+    rows = report(accounts(), "Margin %", forecast=3)["Summary"]
+    first = table(rows, "Month")[0]
+    assert first["Change, in points"] == pytest.approx(first["Forecast"] - first["A year earlier"], abs=0.051)
+    assert "% below" not in prose(rows) and "% above" not in prose(rows)
+
+
+def test_drivers_that_move_together_get_no_effect_with_other_things_equal(report):
+    rng = np.random.default_rng(3)
+    length = rng.uniform(4, 8, 400)
+    width = length + rng.normal(0, 0.1, 400)
+    price = 900 * length - 300 * width + rng.normal(0, 40, 400)
+    data = pd.DataFrame({"Length": length, "Width": width, "Price": price})
+    text = prose(report(data, "Price")["Summary"])
+    assert "They move together" in text and "Other things equal" not in text
+
+
+def test_an_undecided_test_says_how_large_the_gap_may_be(report):
+    """The Wald interval for 116 of 2,000 against 98 of 2,000 is -0.49 to 2.29 points."""
+    data = pd.DataFrame(
+        {"Variant": ["A"] * 2000 + ["B"] * 2000, "Bought": [1] * 98 + [0] * 1902 + [1] * 116 + [0] * 1884}
+    )
+    sheets = report(data.sample(frac=1, random_state=0), "Bought")
+    assert "from 0.49 percentage points lower to 2.3 percentage points higher" in prose(sheets["Summary"])
+
+
+def test_an_effect_is_between_the_two_values_that_it_names(report):
+    """The 10th and 90th percentile fall between these values, at 14 and 76."""
+    spend = np.array([10, 20, 30, 40, 100.0])
+    rows = report(pd.DataFrame({"Spend": spend, "Leads": 3 * spend + [1, -1, 0, 1, -1]}), "Leads", x="Spend")["Summary"]
+    assert "where Spend is high (76) than where it is low (14)" in prose(rows)
+
+
+def test_a_few_tests_are_counted_and_not_called_100_percent(report):
+    data = pd.DataFrame({"Year": range(2018, 2026), "Sales": [410, 455, 380, 470, 540, 590, 610, 665]})
+    text = prose(report(data, "Sales")["Summary"])
+    assert "Not known" in text and "100%" not in text and " tests." in text
+
+
+def test_the_years_outlook_goes_no_further_than_the_checks(report):
+    months = wandering_months(63)  # to March
+    assert "In 2024" not in prose(report(months, "Sales", forecast=3)["Summary"])
+    assert "In 2024" in prose(report(months, "Sales", forecast=12)["Summary"])
+
+
+def test_a_warning_has_its_remedy_on_the_checks_sheet(report):
+    data = pd.DataFrame({"Spend": [10, 20, 30, 40, 50, 60], "Leads": [52, 81, 95, 140, 151, 190]})
+    found = {row["Topic"]: row["What to do"] for row in table(report(data, "Leads", at=100)["Checks"], "Status")}
+    assert "treat the range as a guess" in found["Outside the data"]
+
+
+def test_a_target_in_millions_may_end_in_a_small_m(report):
+    assert "chance of reaching 3.6 million" in prose(report(accounts(), "Revenue", target="3.6m")["Summary"])
+
+
+def test_every_code_that_a_report_picks_out_exists():
+    picked = (checks._BACKTESTS, checks._OF_SUMS, checks._SAID_ELSEWHERE, checks._WORTH_A_PAGE, answers._OF_THE_LINE)
+    assert {code for codes in picked for code in codes} <= set(FINDINGS)
