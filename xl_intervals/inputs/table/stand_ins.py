@@ -111,9 +111,8 @@ def refuse_false_zeros(table: Table) -> None:
     y = table.y
     if len(y) <= _FEWEST_OTHERS or y.all():
         return
-    if (
-        3 * np.count_nonzero((y >= 1) & (y <= 5)) > 2 * np.count_nonzero(y) and not (y[:_ROWS_PROBED] % 1).any()
-    ):  # small counts
+    is_mostly_small = 3 * np.count_nonzero((y >= 1) & (y <= 5)) > 2 * np.count_nonzero(y)
+    if is_mostly_small and not (y[:_ROWS_PROBED] % 1).any():  # among such counts, 0 is ordinary
         return
     order = _time_order(table)
     zeros = _false_zeros(y[order]) if order is not None else _closing_zeros(table)
@@ -165,6 +164,7 @@ def _false_zeros(y: Floats, least_distance: float = 3) -> Ints:
         return np.empty(0, np.intp)
     values = np.abs(values)
     step, everyday = step_of(values), 1 - len(values) / len(middle)
+    longest_break = np.diff(middle.nonzero()[0]).max() - 1
     noise = max(float(np.sqrt(np.mean(np.diff(values / values.max()) ** 2) / 2)) * values.max(), step)
     for stretch, nearest in ((np.arange(len(y) - tail, len(y)), values[-3:]), (np.arange(lead), values[:3])):
         zeros = stretch[is_zero[stretch]]
@@ -177,14 +177,16 @@ def _false_zeros(y: Floats, least_distance: float = 3) -> Ints:
             and not (0 in stretch[:1] and nearest.min() <= 3 * climb)
         )
         chance = max((1 + distance) ** -3, everyday) ** len(zeros)
-        if is_far and chance <= UNLIKELY:
+        is_usual_break = len(zeros) <= 1.5 * longest_break  # a school's summer, or a resort's winter
+        if is_far and chance <= UNLIKELY and not is_usual_break:
             return zeros
     return np.empty(0, np.intp)
 
 
 def _mostly_zeros(is_zero: Mask) -> int:
-    """The length of the longest opening stretch that starts and ends with a zero and is two thirds zeros."""
+    """The length of the longest opening stretch of zeros. A few values that were typed in early do not end it."""
     if not is_zero[0]:
         return 0
     ends = is_zero.nonzero()[0] + 1
-    return int(ends[3 * np.arange(1, len(ends) + 1) >= 2 * ends][-1])
+    zeros = np.arange(1, len(ends) + 1)
+    return int(ends[ends - zeros <= np.minimum(zeros / 2, _FEWEST_OTHERS)][-1])
