@@ -36,6 +36,7 @@ class Block:
     numbers: Floats
     others: dict[int, Others]
     across: bool = False
+    is_array: bool = False  # a bare array in Python
     names: Sequence[str] | None = None  # known apart from the cells, as in a DataFrame or a file
     label_columns: frozenset[int] = frozenset()
     date_columns: frozenset[int] = frozenset()
@@ -139,7 +140,7 @@ def block_of_array(argument: str, array: NDArray[Any]) -> Block:
     check_rows(argument, count)
     if count < _FEW_ROWS:  # such as scenarios, whose extremes are never asked for
         numbers = array.astype(float)
-        return Block(argument, numbers, set_aside_odd_numbers(numbers, {}))
+        return Block(argument, numbers, set_aside_odd_numbers(numbers, {}), is_array=True)
     if array.size > _CACHED_CELLS and array.flags.c_contiguous:
         # Each piece is searched while the processor still holds it, which saves a third of the time.
         numbers, size, found = np.empty(array.shape), max(_CACHED_CELLS // width, 1), []
@@ -152,7 +153,7 @@ def block_of_array(argument: str, array: NDArray[Any]) -> Block:
         extremes = extremes_of(numbers)
     if not sum(map(abs, extremes)) <= LARGEST_NUMBER:
         return Block(argument, numbers, set_aside_odd_numbers(numbers, {}))
-    block = Block(argument, numbers, {})
+    block = Block(argument, numbers, {}, is_array=True)
     block._extremes = extremes
     return block
 

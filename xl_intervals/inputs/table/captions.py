@@ -1,23 +1,23 @@
 """The one vocabulary of words that announce a total, another statistic or a program's output."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats, Mask
+from xl_intervals.core.arrays import Mask
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import Column, Kind
 
 TOTAL, MEAN, DERIVED, PART = "total", "mean", "derived", "part"
-PLAN, ACTUAL, OUTPUT = "plan", "actual", "output"
+PLAN, ACTUAL, OUTPUT, EXAMPLE = "plan", "actual", "output", "example"
 
 # No company, product or person has one of these names.
 _GRAND = (
     r"grand ?totals?|gesamtergebnis|gesamtsumme|endsumme|total g[eé]n[eé]ral|totale complessivo|eindtotaal|total geral"
-    r"|(?:sub)?totals?(?::| for) .+|weighted (?:average|avg|mean)"
+    r"|(?:sub)?totals?(?::| for) .+|(?:weighted|wtd\.?) (?:average|avg|mean)"
 )
 _WORDS = {
     TOTAL: rf"{_GRAND}|(?:sub-? ?|sous-)?total[se]?|totales|totaux|(?:sub)?totaal|totalt|sum|summ?a|somme|soma"
@@ -25,27 +25,21 @@ _WORDS = {
     r"|итого|всего|合計|合计|総計|总计|小計|小计|합계",
     MEAN: r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde",
     "median": r"median[ae]?|médiane",
-    "min": r"min|minimum|lowest",
-    "max": r"max|maximum|highest",
+    "min": r"min|minimum|lowest|smallest",
+    "max": r"max|maximum|highest|largest",
     "count": r"count|anzahl|observations",
-    "sd": r"sd|std|(?:st|std|standard)\W*(?:dev|deviation)",
+    "sd": r"sd|std|(?:st|std|standard)\W*(?:dev|deviation)(?:\.?[sp])?|standardabweichung|[ée]cart[- ]type",
     "variance": r"variance",
     PART: r"(?:of which|thereof|darunter|waarvan|di cui)\b.*",
     DERIVED: r"(?:(?:percent(?:age)?|pct|yoy|annual) )?(?:change|growth|difference)|cagr|share|range|correlation"
-    r"|(?:\w+ )?(?:percentile|quartile)|kurtosis|skewness|correl"
+    r"|(?:\w+ )?(?:percentile|quartile)|kurtosis|skewness|correl|iqr|geo(?:metric )?mean|rsd|cv|sem"
     r"|diff|(?:std|standard)\W*error|(?:(?:percent|pct) )?of .+",
     PLAN: r"(?:budget|target|plan|goal|forecast|(?:\w+ )?benchmark|(?:prior|last|next) year|soll|ziel)"
     r"(?: (?:fy)?\d{2,4})?",
+    EXAMPLE: r"(?:e\.g\b|eg[.:]|ex[.:]|z\. ?b\b).*"
+    r"|(?:example|beispiel|exemple|ejemplo)(?: row| entry| only)?(?: ?[-–:,].*)?",
     ACTUAL: r"actuals?|ist",
     OUTPUT: r"summary output|regression statistics|residual output|ausgabe: zusammenfassung|rapport détaillé",
-}
-STATISTICS: dict[str, Callable[[Floats], float]] = {
-    "median": np.median,
-    "min": np.min,
-    "max": np.max,
-    "count": len,
-    "sd": lambda values: float(np.std(values, ddof=1)),
-    "variance": lambda values: float(np.var(values, ddof=1)),
 }
 _HINTS = r"all|overall|annual|full year|ytd"  # as often ordinary labels as totals
 _ANY = re.compile(rf"\b(?:{'|'.join([*_WORDS.values(), _HINTS])})\b")
@@ -53,8 +47,9 @@ _FOOTNOTE = re.compile(r"[(\[](?:note )?\w{1,2}[)\]]|(?<=total) \(.*\)|[()]", re
 _LONGEST = 80
 # Funds, phones, people and places have these names too.
 _EVERYDAY = re.compile(
-    rf"{_HINTS}|soma|summa|somme|ergebnis|media|min|max|sd|std|count|growth|range|share|change|difference|diff|of .+"
-    r"|(?:top|bottom) .+|variance|observations|correlation"
+    rf"{_HINTS}|soma|summa|somme|ergebnis|media|min|max|lowest|highest|smallest|largest|minimum|maximum"
+    r"|sd|std|count|growth|range|share|change|difference|diff|of .+"
+    r"|(?:top|bottom) .+|variance|observations|correlation|cv|sem"
 )
 # Beside one of its siblings, such a word is a rating, a range of products or a company.
 _RATINGS = {b"good", b"poor", b"excellent", b"bad", b"above average", b"below average"}

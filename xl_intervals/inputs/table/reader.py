@@ -17,7 +17,7 @@ from xl_intervals.inputs.outcomes import with_outcomes
 from xl_intervals.inputs.predictors import Predictor
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table import record, refusals
-from xl_intervals.inputs.table.captions import ACTUAL, PART, PLAN, captions_in, plainest, rows_called
+from xl_intervals.inputs.table.captions import ACTUAL, EXAMPLE, PART, PLAN, captions_in, plainest, rows_called
 from xl_intervals.inputs.table.ending import Words
 from xl_intervals.inputs.table.filling import filled_down
 from xl_intervals.inputs.table.headers import (
@@ -32,6 +32,7 @@ from xl_intervals.inputs.table.stand_ins import without_missing
 from xl_intervals.inputs.table.summaries import ends, find_totals
 
 MAX_GROUPS = 5_000
+_MOST_EXAMPLES = 3
 
 
 class Reader:
@@ -126,6 +127,9 @@ class Reader:
         self._remarks += words.remarks
         self._set_aside(record.NOTE, words.notes())
         self._set_aside(record.PART, rows_called(captions, PART))
+        examples = rows_called(captions, EXAMPLE)
+        if 0 < len(examples) <= _MOST_EXAMPLES and self._live[: max(examples) + 1].sum() == len(examples):  # on top
+            self._set_aside(record.EXAMPLE, examples)
         if len(rows_called(captions, ACTUAL)) > 2:  # unless the model tells the plans from those, by a label
             plans = [row for row in rows_called(captions, PLAN) if all(x.cell(row) != captions[row] for x in self._x)]
             if not self._are_chosen(planned := np.intersect1d(plans, self._rows_with_y()).astype(np.intp)):

@@ -24,8 +24,10 @@ BELOW = "it stands below the end of the table"
 OTHER_PERIOD = "it is not a period like the others"
 PART = "it is a part of another row"
 PLAN = "it is a plan among actual figures"
+EXAMPLE = "it is an example of how to fill in the table"
 BESIDE_TOTAL = "it stands beyond the total, and is unlike the data"
-NOT_DATA = (TOTAL, BESIDE_TOTAL, PART, PLAN, NOTE, BELOW, OTHER_PERIOD, HIDDEN)  # such rows are no scenarios either
+# Such rows are no scenarios either.
+NOT_DATA = (TOTAL, BESIDE_TOTAL, PART, PLAN, EXAMPLE, NOTE, BELOW, OTHER_PERIOD, HIDDEN)
 
 _NAMES_SHOWN = 12
 

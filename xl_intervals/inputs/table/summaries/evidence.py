@@ -4,7 +4,7 @@ A value that is a whole multiple of some step hits a given sum about once in (su
 add up to 48,211 are strong evidence, and 0 + 1 + 1 = 2 is none.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -22,6 +22,7 @@ NO_MATCH = np.inf
 
 _SAMPLE = 400
 _MOST_DECIMALS = 8
+_POWERS = 10.0 ** np.arange(_MOST_DECIMALS + 1)
 _SINGLE_PRECISION = 1e-4  # of a step: some programs keep 2.6 as 2.5999999
 
 
@@ -68,12 +69,15 @@ def _multiples(values: Floats) -> Iterator[int]:
     yield common
 
 
-def _last_digit(values: Floats) -> Floats:
+def last_digit(values: Floats) -> Floats:
     """The unit of each value's last decimal: 0.01 for 4.81."""
-    units = np.abs(values) * EXACT
-    for places in range(_MOST_DECIMALS, -1, -1):
-        units[np.round(values, places) == values] = 10.0**-places
-    return units
+    ends_there = np.rint(values[..., None] * _POWERS) / _POWERS == values[..., None]
+    return np.where(ends_there.any(axis=-1), 1 / _POWERS[ends_there.argmax(axis=-1)], np.abs(values) * EXACT)
+
+
+def rounding_of(values: Floats) -> Floats:
+    """How far each value may be from the statistic that it shows: it may be rounded, and so may the data."""
+    return 0.75 * last_digit(values) + EXACT * np.abs(values)
 
 
 class Amounts:
@@ -87,7 +91,7 @@ class Amounts:
         self.values, self._data = values, values[counted]
         self._step = step_of(self._data)
         # Running totals of the values, and of how many there are in all, other than 0, and with a fraction.
-        kept = np.append(0.0, np.where(counted, values, 0.0))
+        kept = self._kept = np.append(0.0, np.where(counted, values, 0.0))
         self._sums, self._counts = kept.cumsum(), np.append(0, counted).cumsum()
         self._parts, self._fractions = (kept != 0).cumsum(), (kept != np.floor(kept)).cumsum()
 
@@ -106,22 +110,14 @@ class Amounts:
         step = np.maximum(self._step, claims.over(self._fractions) == 0)  # whole numbers add up as easily among others
         return self._chance(fits, value, 2 * miss + step, size)
 
-    def chance_of_mean(self, claims: Claims) -> Floats:
-        value, count = self.values[claims.rows], claims.over(self._counts)
-        miss = np.abs(value - claims.over(self._sums) / np.maximum(count, 1))
-        unit = _last_digit(value)
-        fits = (count > 0) & (miss <= (unit + np.minimum(unit, self._step)) / 2 + EXACT * np.abs(value))
+    def chance_of_mean(self, claims: Claims, weights: "Amounts | None" = None) -> Floats:
+        value, sums, counts = self.values[claims.rows], self._sums, self._counts
+        if weights:
+            sums, counts = (self._kept * weights._kept).cumsum(), (np.diff(counts, prepend=0) * weights._kept).cumsum()
+        miss, unit = np.abs(value - claims.over(sums) / claims.over(counts)), last_digit(value)
+        fits = miss <= (unit + np.minimum(unit, self._step)) / 2 + EXACT * np.abs(value)
         window = 2 * miss + np.where(np.fmod(value, self._step) == 0, self._step, unit)
         return self._chance(fits, value, window, self._spread)
-
-    def chance_of_statistic(self, row: int, statistic: Callable[[Floats], float]) -> float:
-        value = self.values[row : row + 1]
-        unit = float(_last_digit(value)[0])
-        miss = abs(statistic(self._data) - value[0]) if len(self._data) > 1 else np.nan
-        if not miss <= max(unit, min(self._step, 1.0)) / 2:
-            return NO_MATCH
-        ties = np.count_nonzero(self._data == value)  # a maximum is one of the values, and so is any other that ties
-        return max((2 * miss + unit) / (self._spread or unit), ties / len(self._data) if ties > 1 else 0.0)
 
     @cached_property
     def _spread(self) -> float:

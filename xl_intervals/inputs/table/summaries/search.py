@@ -11,8 +11,8 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import extremes_of
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind
-from xl_intervals.inputs.table.captions import ACTUAL, PLAN, STATISTICS, TOTAL, Caption, caption_of
-from xl_intervals.inputs.table.summaries import sums
+from xl_intervals.inputs.table.captions import ACTUAL, PLAN, TOTAL, Caption, caption_of
+from xl_intervals.inputs.table.summaries import means, statistics, sums
 from xl_intervals.inputs.table.summaries.evidence import (
     EXACT,
     NO_MATCH,
@@ -35,7 +35,6 @@ _TRIES = 3  # each row is compared with several runs of rows
 _CONTRADICTED = 10  # how much it counts against a mean that another column is none
 _MOST_COLUMNS = 16
 _MOST_BLOCKS = 200
-_MOST_STATISTICS = 50
 _NO_ROWS = np.empty(0, np.intp)
 
 
@@ -48,6 +47,7 @@ class Search:
         self.columns, self.labels, self.texts = [y, *numeric], labels, texts
         self.data, self.found, self.has_y = rows.copy(), np.zeros_like(rows), ~np.isnan(y.values)
         self.doubt: int | None = None
+        self._is_filled = rows
         self._times = Counter(texts.values())
         # Two rows running are not both the Average, and a table has one Budget. Those are labels, such as a rating.
         running = {text for row, text in texts.items() if texts.get(row + 1) == text}
@@ -70,7 +70,7 @@ class Search:
             added_up, marked = self._by_arithmetic(), self._by_marks()
             # A coincidence can lead arithmetic astray, and then it misses a row that the marks prove.
             rows = added_up if set(marked.tolist()) <= set(added_up.tolist()) else marked
-            if not (self.take(rows) or self.take(self._by_name())):
+            if not (self.take(rows) or self.take(self._by_name()) or self.take(self._other_statistics())):
                 return
         self.doubt = None
 
@@ -156,7 +156,8 @@ class Search:
             if is_sum and are_proportional(values, column.values[data & among]):
                 own = np.maximum(own, as_sum)  # such as units and their cost: the coarser one counts
                 continue
-            agreement = np.minimum(as_sum, column.chance_of_mean(claims))
+            as_mean = np.minimum(column.chance_of_mean(claims), column.chance_of_mean(claims, weights=amounts))
+            agreement = np.minimum(as_sum, as_mean)
             agreement[np.isnan(column.values[rows])] = _OTHER_MARK  # a row with a gap would not be fitted anyway
             is_ordinary |= bool((agreement == NO_MATCH).any())
             is_witnessed |= is_sum and joint(as_sum) <= log(10 * UNLIKELY)
@@ -221,6 +222,23 @@ class Search:
             return _CALLED_TOTAL
         return _EVERYDAY_WORD if caption and caption.is_everyday else _OTHER_MARK
 
+    def _other_statistics(self) -> Ints:
+        """The means of blocks, or a block of any statistics at either end."""
+        rows = self.rows()
+        numbers = np.array([column.values[rows] for column in self.columns[: statistics.MOST_COLUMNS]])
+        if len(found := means.block_means(numbers)):
+            return rows[found]
+        gaps = np.diff((self.found | ~self._is_filled).cumsum()[rows]) > 0
+        gaps &= np.count_nonzero(gaps) < len(rows) / 3  # in a table that is spaced out, a gap sets nothing apart
+        is_short = len(rows) <= statistics.FEW_ROWS
+        for way in (1, -1):
+            last = rows[::way][-statistics.MOST_ROWS :].tolist()
+            captions = [self.captions.get(row) if self._times[self.texts.get(row, "")] == 1 else None for row in last]
+            marks = statistics.Marks(captions, np.append(False, gaps[::way])[-len(last) :])
+            if len(found := statistics.closing_statistics(numbers[:, ::way], marks, is_likely=is_short)):
+                return rows[::way][found]
+        return _NO_ROWS
+
     def _by_name(self) -> list[int]:
         """Some rows need no arithmetic: a Grand Total, the "North Total"s beside it, a Total that has no y."""
         y, texts = self.columns[0], self.texts
@@ -252,15 +270,11 @@ def _chances_of_summing_up(columns: list[Amounts], suspects: Ints, captions: lis
     as_sums = np.where(may_be_sum, [column.chance_of_sum(claims, is_announced=True) for column in columns], NO_MATCH)
     either = np.minimum(as_sums, np.where(is_called, [column.chance_of_mean(claims) for column in columns], NO_MATCH))
     has_sum = (as_sums[0] != NO_MATCH) | (is_called & (as_sums[1:] < 0.05).any(axis=0))
-    chances: Floats = _joint(either, np.array([column.values[claims.rows] for column in columns]), has_sum).min(axis=0)
-    for at, (row, caption) in enumerate(zip(suspects.tolist(), captions, strict=True)):
-        if caption and caption.meaning in STATISTICS and len(suspects) < _MOST_STATISTICS:
-            each = np.array([column.chance_of_statistic(row, STATISTICS[caption.meaning]) for column in columns])
-            chances[at] = _joint(each, np.array([column.values[row] for column in columns]), np.False_)
-    return chances
+    values = np.array([column.values[claims.rows] for column in columns])
+    return np.asarray(_joint(either, values, has_sum).min(axis=0))
 
 
-def _joint(chances: Floats, values: Floats, has_sum: Mask | np.bool_) -> Floats:
+def _joint(chances: Floats, values: Floats, has_sum: Mask) -> Floats:
     """Over the columns. Unless one holds a sum, y must match, and a predictor that does not counts against it."""
     is_contradicted = ((chances == NO_MATCH) & ~np.isnan(values)).any(axis=0) & ~has_sum
     joint = np.minimum(_TRIES * chances, 1.0).prod(axis=0) * np.where(is_contradicted, _CONTRADICTED, 1.0)

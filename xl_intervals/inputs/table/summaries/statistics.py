@@ -1,0 +1,221 @@
+"""A block of statistics at an end of the table: rows that hold, in every column, the same statistic of the data.
+
+It needs no names. Each of the last few rows is tried as the block's start, and the rows above it as the data.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_intervals.core.arrays import Floats, Ints, Mask
+from xl_intervals.inputs.table.captions import MEAN, TOTAL, Caption
+from xl_intervals.inputs.table.summaries.evidence import EXACT, UNLIKELY, is_far, last_digit, rounding_of, step_of
+
+MOST_ROWS = 16  # in a block
+MOST_COLUMNS = 4
+FEWEST_DATA = 4
+FEW_ROWS = 256  # among more, a row with no mark matters only if it is far from the rest
+
+_PERCENTILES = np.array([50, 25, 75, 10, 90, 5, 95])
+_MOST_SORTED = 20_000  # among more rows than this, one that holds percentiles changes no result
+_SAMPLE = 300
+
+# What a row's chance is multiplied by. The less often people work out a statistic, the closer its match must be.
+_TRIES = {TOTAL: 1, MEAN: 1, "weighted": 3, "median": 3, "min": 3, "max": 3, "count": 3, "sd": 3}
+_RARE_STATISTIC = 10
+_CALLED_THAT = 1e-3
+_CALLED_SOMETHING = 0.1
+_SET_APART = 0.02
+_UNKNOWN_STATISTIC = 3
+_LOOKS_LIKE_DATA = 50
+_TELLING = 0.05
+_BEYOND_LUCK = UNLIKELY / 10
+
+
+class Marks(NamedTuple):
+    """What speaks for or against each row, apart from its numbers."""
+
+    captions: Sequence[Caption | None]
+    is_apart: Mask  # an empty row or a known total stands between it and the row before
+
+
+def may_close_with_statistics(y: Floats, *extremes_and_sum: float) -> bool:
+    """A quick look for a last row near the mean, or for a far value among the last few."""
+    low, high, whole = extremes_and_sum or (y.min(), y.max(), y.sum())
+    miss = abs(y.item(-1) - whole / len(y))
+    if miss <= 0.5 + EXACT * abs(high) and miss < (high - low) / 50:
+        return True
+    top = sorted(y[:6].tolist())
+    has_far_value = high - low > 3 * (top[-1] - top[0]) or 20 * low < top[0] > 0
+    return has_far_value and not {low, high}.isdisjoint(y[-MOST_ROWS:].tolist())
+
+
+@np.errstate(all="ignore")
+def may_end_with_statistic(y: Floats, weights: Floats) -> bool:
+    """A quick look at a last value that was not rounded: is it beyond the rest, a percentile or a weighted mean?"""
+    last, rest = y.item(-1), np.sort(y[:-1])
+    if not 0 < (at := int(rest.searchsorted(last))) < len(rest):
+        return True
+    twentieths = 20 * (last - rest.item(at - 1)) / (rest.item(at) - rest.item(at - 1))
+    return abs(twentieths - round(twentieths)) < 1e-6 or abs((y - last).dot(weights)) < abs(EXACT * last * weights[0])
+
+
+@np.errstate(all="ignore")
+def closing_statistics(numbers: Floats, marks: Marks | None = None, *, is_likely: bool = False) -> Ints:
+    """The places of such rows. `numbers` has a line for y and one for each predictor; `marks` are of the last rows.
+
+    Unless such a block `is_likely` or is marked, it is sought only where a quick look gives cause.
+    """
+    numbers, count = numbers[:MOST_COLUMNS], numbers.shape[1]
+    first = max(count - MOST_ROWS, FEWEST_DATA)
+    is_marked = marks and (any(marks.captions) or marks.is_apart.any())
+    if first >= count or not (is_likely or is_marked or may_close_with_statistics(numbers[0])):
+        return np.empty(0, np.intp)
+    tail = numbers[:, first:]
+    names, statistics = _statistics_above(numbers, first)
+    starts, rows, kinds, misses = _matches(names, statistics, tail)
+    shared_out = _sum_to_the_same(tail, statistics[:, :, names.index(TOTAL)])
+    if not (len(starts) or len(shared_out)):
+        return starts
+
+    size = count - first
+    captions, is_apart = (
+        (marks.captions[-size:], marks.is_apart[-size:]) if marks else ([None] * size, np.zeros(size, bool))
+    )
+    odds = _Odds(numbers, first)
+    tries = [_tries(names[kind], captions[row]) for kind, row in zip(kinds.tolist(), rows.tolist(), strict=True)]
+    chances = np.ones((size, size))  # by the block's start, then by row
+    np.minimum.at(chances, (starts, rows), odds.of(rows, misses) * tries)
+    for start in shared_out.tolist():  # the totals of groups, which together count every row once
+        misses = np.abs(tail[:, start:].sum(axis=1) - statistics[:, start, names.index(TOTAL)])
+        if (chance := odds.of(np.array([start]), misses[:, None])[0] * MOST_ROWS) <= _BEYOND_LUCK:
+            chances[start, start:] = chance
+
+    best, found = _BEYOND_LUCK, np.empty(0, np.intp)
+    for start in np.flatnonzero(chances.min(axis=1) < _TELLING).tolist():
+        own, values = chances[start, start:], tail[0, start:]
+        # Among a dozen rows some match weakly by luck, and a value that comes again tells nothing new.
+        telling = np.sort(own[np.unique(values, return_index=True)[1]])
+        chance = telling[0] * np.minimum(telling[1:] / _TELLING, 1.0).prod() * (_SET_APART if is_apart[start] else 1)
+        if chance <= best:
+            is_unlike = (own < 1) | [is_far(value, numbers[0, : first + start]) for value in values]
+            is_unlike |= [caption is not None for caption in captions[start:]]
+            chance *= np.where(own < 1, 1, np.where(is_unlike, _UNKNOWN_STATISTIC, _LOOKS_LIKE_DATA)).prod(dtype=float)
+            if chance <= best:
+                best, found = chance, first + start + _rows_of_block(own < _TELLING, is_unlike, is_apart[start:])
+    return found
+
+
+def _rows_of_block(is_matched: Mask, is_unlike: Mask, is_apart: Mask) -> Ints:
+    """Statistics that we do not know stand among the known ones. But rows around them may be data that were added."""
+    known = np.flatnonzero(is_matched)
+    if len(is_matched) > 3 * len(known) + 2:
+        return known
+    rows = np.flatnonzero(is_unlike)
+    is_one_block = is_apart[0] and len(known) > 1 and not is_apart[1:].any()
+    return np.arange(0 if is_apart[0] else rows[0], len(is_matched) if is_one_block else rows[-1] + 1)
+
+
+def _statistics_above(numbers: Floats, first: int) -> tuple[list[str], Floats]:
+    """Their names, and their values by column, then by the row from `first` on that they stop short of."""
+    is_known = ~np.isnan(numbers)
+    values = np.where(is_known, numbers, 0.0)
+
+    def running(terms: Floats, step: np.ufunc = np.add) -> Floats:
+        head = step.reduce(terms[:, :first], axis=1, keepdims=True)
+        return step.accumulate(np.concatenate([head, terms[:, first:-1]], axis=1), axis=1)
+
+    counts, sums = running(is_known * 1.0), running(values)
+    means, low, high = sums / counts, running(numbers, np.fmin), running(numbers, np.fmax)
+    centre = means[:, :1]  # squares about it keep their digits
+    squares = running(((values - centre) * is_known) ** 2) - counts * (means - centre) ** 2
+    variance = squares / (counts - 1)
+    sd = np.sqrt(variance)
+    found = [
+        (TOTAL, sums),
+        (MEAN, means),
+        *(("weighted", running(values * weights) / running(is_known * weights)) for weights in values),
+        ("min", low),
+        ("max", high),
+        ("count", counts),
+        ("sd", sd),
+        ("sd", np.sqrt(squares / counts)),
+        ("variance", variance),
+        ("standard error", sd / np.sqrt(counts)),
+        ("variation", sd / means),
+        ("variation", 100 * sd / means),
+        ("range", high - low),
+    ]
+    if numbers.shape[1] <= _MOST_SORTED:
+        percentiles = _percentiles_above(numbers, first, counts)
+        found += zip(["median", *["percentile"] * (len(_PERCENTILES) - 1)], percentiles, strict=True)
+    return [name for name, _ in found], np.array([values for _, values in found]).transpose(1, 2, 0)
+
+
+def _percentiles_above(numbers: Floats, first: int, counts: Floats) -> Floats:
+    """As PERCENTILE.INC gives them. np.nanpercentile would take a hundred times as long."""
+    width, count = numbers.shape
+    is_above = np.arange(count) < np.arange(first, count)[:, None]
+    ordered = np.sort(np.where(is_above, numbers[:, None], np.nan))
+    places = np.maximum(counts - 1, 0) * _PERCENTILES[:, None, None] / 100
+    columns, starts, below = np.arange(width)[:, None], np.arange(count - first), places.astype(np.intp)
+    lower, upper = ordered[columns, starts, below], ordered[columns, starts, np.ceil(places).astype(np.intp)]
+    return np.asarray(lower + (upper - lower) * (places - below))
+
+
+def _matches(names: list[str], statistics: Floats, tail: Floats) -> tuple[Ints, Ints, Ints, Floats]:
+    """Where a row holds a statistic but for rounding: the block's start, the row, the statistic, each column's miss."""
+    allowed = rounding_of(tail)
+    starts, rows, kinds = (np.abs(statistics[0, :, None] - tail[0, :, None]) <= allowed[0, :, None]).nonzero()
+    every_miss = np.abs(statistics[:, starts] - tail[:, rows, None])
+    misses = every_miss[:, np.arange(len(kinds)), kinds]
+    mixed = names.count("weighted") + 2  # a total row sums its amounts and averages its prices
+    misses[1:] = np.where(kinds < mixed, np.fmin.reduce(every_miss[1:, :, :mixed], axis=2), misses[1:])
+    fits = (starts <= rows) & ((misses <= allowed[:, rows]) | np.isnan(tail[:, rows])).all(axis=0)
+    return starts[fits], rows[fits], kinds[fits], misses[:, fits]
+
+
+def _sum_to_the_same(tail: Floats, sums_above: Floats) -> Ints:
+    """The starts from which two or more rows add up to as much as all the rows above."""
+    sums_below = tail[:, ::-1].cumsum(axis=1)[:, ::-1]
+    return (np.abs(sums_below - sums_above) < 1e-5 * np.abs(sums_above)).all(axis=0)[:-1].nonzero()[0]
+
+
+def _tries(statistic: str, caption: Caption | None) -> float:
+    if caption and caption.meaning == statistic:
+        return _CALLED_THAT * (5 if caption.is_everyday else 1)
+    return _TRIES.get(statistic, _RARE_STATISTIC) * (_CALLED_SOMETHING if caption else 1)
+
+
+class _Odds:
+    """How easily a row of data would come as near to a given value as each of the last rows does."""
+
+    def __init__(self, numbers: Floats, first: int) -> None:
+        tail, sample = numbers[:, first:], numbers[:, -_SAMPLE:]
+        steps = np.array([[step_of(values[:first])] for values in numbers])
+        is_on_step = np.abs(tail / steps - np.rint(tail / steps)) < 1e-6
+        self._grain = np.maximum(last_digit(tail), steps * is_on_step)
+
+        # Data are likely where other rows crowd. The nearest is not counted, as a maximum is itself one of the values.
+        distances = np.abs(sample[:, None] - tail[:, :, None])
+        crowds = np.arange(2, sample.shape[1]) / (2 * np.sort(distances)[:, :, 2:] + self._grain[:, :, None])
+        # In data that are sorted or follow a trend, they are also likely near the row before.
+        moves = np.nan_to_num(np.abs(np.diff(sample)))
+        near_the_last = 1 / (2 * moves[:, first - numbers.shape[1] :] + 2 * np.median(moves, axis=1, keepdims=True))
+        density = np.fmax(np.fmax.reduce(crowds, axis=2) / sample.shape[1], near_the_last)
+
+        # A column that moves with an earlier one tells less that is new.
+        together = np.nan_to_num(np.corrcoef(np.nan_to_num(numbers[:, :first][:, -_SAMPLE:])) ** 2)
+        self._density = density / np.sqrt(1 - np.tril(np.atleast_2d(together), -1).max(axis=1, keepdims=True))
+
+        # However many digits it has, a value may come again, and so may a whole row: the more so if others do.
+        is_same, count = distances <= 1e-6 * np.abs(tail[:, :, None]), sample.shape[1]
+        repeats = np.count_nonzero(np.diff(np.sort(numbers[:, :first][:, -_SAMPLE:])) == 0, axis=1, keepdims=True)
+        self._as_repeat = np.where(is_same.sum(axis=2) > 1, np.maximum((repeats + 1) / count**2, UNLIKELY), 0.0)
+        self._as_copy = np.where(is_same.all(axis=0).sum(axis=1) > 1, self._as_repeat.min(axis=0), 0.0)
+
+    def of(self, rows: Ints, misses: Floats) -> Floats:
+        chances = (2 * misses + self._grain[:, rows]) * self._density[:, rows]
+        chances = np.fmin(np.maximum(chances, self._as_repeat[:, rows]), 1.0)
+        return np.asarray(np.maximum(chances.prod(axis=0), self._as_copy[rows]))
