@@ -172,3 +172,45 @@ def test_lookalikes_stay_labels(labels):
 
 def test_short_dotted_dates_that_keep_a_step_are_dates():
     assert dates_read([f"1.{month.month}.{month:%y}" for month in MONTHS]) == MONTHS
+
+
+@pytest.mark.parametrize("last", ["Jan 2024 MTD", "Jan 2024 (partial)", "Jan 1-8, 2024"])
+def test_a_part_of_a_month_is_no_history(last):
+    table = table_of(["Dec 20-31, 2020", *spelt("{d:%b %Y}", MONTHS[:36]), last], options="forecast")
+    assert (table.left_out[record.OTHER_PERIOD].tolist(), ahead(timeline_of(table), 1)) == ([0, 37], ["Jan 2024"])
+
+
+def test_an_event_of_several_days_stays_among_others():
+    assert not table_of([*spelt("{d:%b %d, %Y}", DAYS[:20]), "Jan 1-8, 2024"]).left_out
+
+
+@pytest.mark.parametrize(
+    ("days", "a_year", "following"),
+    [
+        (np.round(np.arange(25) * 30.44 + np.tile([0, 3, -3, 2], 7)[:25]), 12, 761),  # a meter, read near the 1st
+        (28 * np.arange(40) + 7 * (np.arange(40) > 25), 13, 1127),  # a 53rd week
+        (np.cumsum([0, *[12, 16, 15, 13, 12, 12, 16, 16] * 3]), 26, 350),
+    ],
+)
+def test_dates_that_drift_are_one_period_each(days, a_year, following):
+    timeline = timeline_of(table_of((44197.0 + days).tolist()))
+    assert (timeline.gaps, timeline.cycles, timeline.following(1) - 44197) == (0, {"year": a_year}, following)
+    assert timeline.periods_of(44197.0 + following + np.array([-2, 2])).tolist() == [timeline.periods[-1] + 1] * 2
+
+
+@pytest.mark.parametrize("days", [(1, 11, 21), (1, 8, 15, 22)])
+def test_fixed_days_of_each_month(days):
+    dates = [str(month.date().replace(day=day)) for month in MONTHS[:12] for day in days]
+    timeline = timeline_of(table_of(dates[:-4]))
+    assert (timeline.gaps, ahead(timeline, 4)) == (0, dates[-4:])
+
+
+@pytest.mark.parametrize("spelling", ["2024-{d:%m}-{d:%y}", "{d:%Y}-01-{d:%m}"])
+def test_months_that_a_spreadsheet_took_for_days_are_refused(spelling):
+    with pytest.raises(IntervalError, match="months that a spreadsheet misread"):
+        dates_read(spelt(spelling, MONTHS))
+
+
+@pytest.mark.parametrize("spelling", ["{d:%d/%m/%Y %H:%M}", "{d:%m/%d/%Y %I %p}"])
+def test_hours_that_run_through_midnight_show_which_part_is_the_day(spelling):
+    assert dates_read(spelt(spelling, HOURS[48:])) == HOURS[48:]

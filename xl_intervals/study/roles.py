@@ -15,9 +15,10 @@ from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import Kind, read_column
 from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.options import Options
+from xl_intervals.inputs.periods.evidence import numbers_periods
 from xl_intervals.inputs.predictors import TooManyLabels
 from xl_intervals.inputs.table import Table, read_table
-from xl_intervals.inputs.timeline.joined import two_columns
+from xl_intervals.inputs.timeline.joined import MOST_TIME_COLUMNS, two_columns
 from xl_intervals.study.meaning import is_amount, symbol_of
 
 Unusable = Literal[
@@ -113,10 +114,12 @@ def _outcome(extract: Extract) -> str:
 
 def _timeline(tables: dict[str, Table]) -> list[str]:
     """A column of dates or periods, or one of years with any part of the year. Of several, the first."""
-    first_two = list(tables.values())[:2]
-    with suppress(IntervalError):  # whatever their headers, if any
-        if tables and len(x := _side_by_side(first_two)) and two_columns(tuple(t.predictors[0] for t in first_two), x):
-            return list(tables)[:2]
+    for width in range(min(len(tables), MOST_TIME_COLUMNS), 1, -1):  # whatever their headers, if any
+        first = list(tables.values())[:width]
+        with suppress(IntervalError):
+            joined = len(x := _side_by_side(first)) and two_columns(tuple(table.predictors[0] for table in first), x)
+            if joined:
+                return list(tables)[: joined.width]
     years = [
         name
         for name, table in tables.items()
@@ -129,7 +132,10 @@ def _timeline(tables: dict[str, Table]) -> list[str]:
         predictor = table.predictors[0]
         if predictor.is_date or (predictor.periods and not (years and name in parts)):
             return [name]
-    return [years[0], *parts[:1]] if years else [name for name in parts[:1] if not tables[name].predictors[0].levels]
+    if years:
+        return [years[0], *parts[:1]]
+    numbered = [name for name, table in tables.items() if not table.predictors[0].levels]
+    return [name for name in numbered if name in parts or numbers_periods(name, tables[name].x[:, 0])][:1]
 
 
 def _series_labels(tables: dict[str, Table], timeline: list[str]) -> list[str]:

@@ -23,7 +23,6 @@ from xl_intervals.inputs.files.period_row import PERIOD, PeriodRow, find_periods
 from xl_intervals.inputs.files.stacked import take_grid, take_stacked
 from xl_intervals.inputs.periods.names import is_period, names_periods
 from xl_intervals.inputs.remarks import Remark
-from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name
 
 _SIDE_COLUMNS = 8
@@ -74,7 +73,8 @@ def _take_rows(sheet: SourceCells, wanted: Wanted) -> Extract | None:
         return None
     start = max(side + 1, periods.start if periods else 0)
     if periods:
-        names[over] = next((name for name, at in found.items() if at == over), names[over] or PERIOD)
+        own_name = names[over] if names_periods(names[over]) else PERIOD
+        names[over] = next((name for name, at in found.items() if at == over), own_name)
     for at, name in names.items() if wanted.every_column else ():
         if name and at not in found.values() and not all(map(is_empty, kept[at][start:])):
             found[f"{name} (row {sheet.first_row + at})" if name in found else name] = at
@@ -98,7 +98,8 @@ def _take_rows(sheet: SourceCells, wanted: Wanted) -> Extract | None:
         Remark("Data across", "The data run across, so each row was read as a series, named by its side.")
     ]
     if periods:
-        extract.captions, extract.margin = captions_by_row(heads[: len(cells)]), {names[over]: heads[: len(cells)]}
+        extract.captions = {at - start: text for at, text in periods.captions.items() if 0 <= at - start < len(cells)}
+        extract.margin = {names[over]: heads[: len(cells)]}
         extract.remarks += periods.remarks
     return extract
 

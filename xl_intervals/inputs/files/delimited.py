@@ -49,7 +49,10 @@ def read_delimited(content: bytes, source: str, wanted: Wanted) -> Extract:
     with contextlib.suppress(csv.Error):  # among rows that run across
         extract = find_table(sheet, header, wanted, _aligned_rows(stream, separator, header, head, source))
     if not extract:
-        raise unknown_name(sheet, header)
+        refusal = unknown_name(sheet, header)
+        if not "".join(header.missing).isascii():
+            refusal = IntervalError(f'{refusal} If letters look wrong there, save the file as "CSV UTF-8".')
+        raise refusal
     extract.decimal, extract.has_addresses = _decimal_mark(extract, head[header.row + 1 :], separator), False
     return extract
 

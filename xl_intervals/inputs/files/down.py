@@ -8,10 +8,10 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.extract import Extract, FileColumn, SourceCells, Wanted
-from xl_intervals.inputs.files.header import Header, is_empty, letter_of, span_of
+from xl_intervals.inputs.files.header import Header, Rows, is_empty, letter_of, span_of
 from xl_intervals.inputs.periods.names import names_periods
 from xl_intervals.inputs.remarks import Remark
-from xl_intervals.inputs.table.captions import captions_by_row
+from xl_intervals.inputs.table.captions import ACTUAL, captions_by_row, rows_called
 from xl_intervals.inputs.table.headers import cell_as_name
 from xl_intervals.inputs.table.mixed_periods import may_name_periods
 
@@ -19,6 +19,7 @@ MOST_CELLS = 100_000_000
 CAPTION_COLUMNS = 4  # at the table's left edge
 
 _BLOCK_ROWS = 4096
+_MOST_STATUSES = 6
 _ROWS_FOR_NO_NAME = 5  # a column with no name that starts further down belongs to something else
 
 
@@ -44,7 +45,8 @@ def take_columns(sheet: SourceCells, header: Header, wanted: Wanted, body: Itera
     middle = [*top[len(top) // 2], *[None] * margin.stop] if top else []
     timed = [at for at in margin if middle and may_name_periods(titles[at], middle[at])]
     kept: dict[int, list[Any]] = {at: [] for at in (*positions.values(), *timed)}
-    captions, has_more = _fill(kept, body, margin, source)
+    statuses = [at for at in span if at not in margin and _says_actual(top, at)]
+    captions, has_more = _fill(kept, body, margin, statuses, source)
     columns = {
         name: FileColumn(titles[at], left + at, kept[at])
         for name, at in positions.items()
@@ -82,24 +84,30 @@ def distinct_names(names: list[str], width: int, first_column: int, first: range
     return found
 
 
+def _says_actual(top: Rows, at: int) -> bool:
+    """Such a column, wherever it stands, may call other rows a budget or a forecast."""
+    words = {row[at] for row in top if at < len(row) and isinstance(row[at], str)}
+    return len(words) <= _MOST_STATUSES and bool(rows_called(captions_by_row(list(words)), ACTUAL))
+
+
 def _fill(
-    kept: dict[int, list[Any]], body: Iterator[Sequence[Any]], margin: range, source: str
+    kept: dict[int, list[Any]], body: Iterator[Sequence[Any]], margin: range, statuses: list[int], source: str
 ) -> tuple[dict[int, str], bool]:
     """Append each column's cells, down to the last that holds anything.
 
     Returns the captions and titles in the margin by row, and whether other columns go on further down.
     """
     captions: dict[int, str] = {}
-    width, count, last_filled = max([*kept, margin.stop - 1]) + 1, 0, 0
+    width, count, last_filled = max([*kept, *statuses, margin.stop - 1]) + 1, 0, 0
     while count <= MAX_ROWS + _BLOCK_ROWS and (block := list(islice(body, _BLOCK_ROWS))):
         if not count:
             block[:3] = [() if _is_decoration(row, at) else row for at, row in enumerate(block[:3])]
         if min(map(len, block)) < width:
             block = [[*row, *[None] * (width - len(row))] for row in block]
-        columns = {at: [row[at] for row in block] for at in {*kept, *margin}}
+        columns = {at: [row[at] for row in block] for at in {*kept, *margin, *statuses}}
         for at, cells in kept.items():
             cells.extend(columns[at])
-        captions |= captions_by_row(*(columns[at] for at in margin), first_row=count)
+        captions |= captions_by_row(*(columns[at] for at in (*margin, *statuses)), first_row=count)
         for number, row in enumerate(block, count):
             if not row[width - 1] and _is_title(row[margin.start : width]):
                 captions[number] = row[margin.start]

@@ -1,5 +1,6 @@
 """A table whose periods run across, read as a list with a row for each cell."""
 
+from collections.abc import Sequence
 from itertools import islice, product
 from operator import itemgetter
 from typing import Any
@@ -37,6 +38,8 @@ def take_stacked(sheet: SourceCells, periods: PeriodRow, wanted: Wanted) -> Extr
     if not side or len(rest) != 1 or not periods.answers_to(rest[0]) or heads.positions(value_name):
         return None
     series = _series(sheet, periods)
+    if any(fold(first_name(row[:start])) == fold(rest[0]) for row in series.values()):
+        return None  # a row of years and a row of months
     # A table of several measures names each at the side.
     chosen = {at: row for at, row in series.items() if fold(value_name) in map(fold, map(cell_as_name, row[:start]))}
     cells = [(row, at) for at in periods.places for row in chosen or series]
@@ -48,7 +51,8 @@ def take_stacked(sheet: SourceCells, periods: PeriodRow, wanted: Wanted) -> Extr
         ]
     which = f'the rows of "{value_name}"' if chosen else f'every row, as "{value_name}"'
     extract = _stacked(sheet, periods, cells, columns, which)
-    extract.captions = captions_by_row(*(columns[name] for name in side))
+    over = periods.captions
+    extract.captions = captions_by_row(*(columns[name] for name in side), [over.get(at) for _, at in cells])
     return extract
 
 
@@ -60,12 +64,13 @@ def take_grid(sheet: SourceCells, periods: PeriodRow, wanted: Wanted) -> Extract
     if len(others) > 1 or unit_in_header(period_name) is None or fold(value_name) in lines:
         return None
     years_are_down = is_part_of_year(periods.cells[periods.start])
-    if sum(map(is_whole_year if years_are_down else is_part_of_year, map(first_name, sides))) < 2:
+    letter = "" if years_are_down else _letter_of_numbers(first_name(periods.cells[: periods.start]), sides)
+    if sum(map(is_whole_year if years_are_down else is_part_of_year, (letter + first_name(row) for row in sides))) < 2:
         return None
     series, cells, spelt = _series(sheet, periods), [], []
     # A year at a time, since that order shows where fiscal years start.
     for row, at in sorted(product(series, periods.places), key=itemgetter(0 if years_are_down else 1)):
-        side, head = first_name(series[row]), cell_as_name(periods.cells[at])
+        side, head = letter + first_name(series[row]), cell_as_name(periods.cells[at])
         year, part = (side, head) if years_are_down else (head, side)
         if is_whole_year(year) and is_part_of_year(part) and not is_empty(series[row][at]):
             cells.append((row, at))
@@ -74,6 +79,15 @@ def take_grid(sheet: SourceCells, periods: PeriodRow, wanted: Wanted) -> Extract
         return None
     columns = {value_name: [series[row][at] for row, at in cells], period_name: spelt}
     return _stacked(sheet, periods, cells, columns, f'one series, as "{value_name}"')
+
+
+def _letter_of_numbers(name: str, sides: list[Sequence[Any]]) -> str:
+    """What makes periods of a side that only counts: by its header, or for 1 to 12 under a pivot table's."""
+    numbers = [text for text in map(first_name, sides) if text.isdecimal()]
+    if not numbers or numbers != [str(count + 1) for count in range(len(numbers))]:
+        return ""
+    unit = unit_in_header(name) or ("month" if len(numbers) == 12 and fold(name) in ("", "row labels") else "")
+    return {"quarter": "Qtr ", "month": "Month ", "week": "Week "}.get(unit, "")
 
 
 def _stacked(

@@ -9,7 +9,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.inputs.periods.column import Periods, running_on
-from xl_intervals.inputs.periods.names import names_periods, names_years, unit_in_header
+from xl_intervals.inputs.periods.names import names_periods, names_years, unit_counted, unit_in_header
 from xl_intervals.inputs.periods.spellings import (
     CODES,
     CODES_OF_TIMELINES,
@@ -68,6 +68,13 @@ def periods_of_numbers(values: Floats, name: str, is_timeline: bool) -> Periods 
     forms = _fitting_both_ends(CODES, values) if may_be_periods(values[:, None]) else []
     periods = _confirmed(forms, np.unique(values), name) if forms else None
     return periods or (_unix_times(values) or _evening_out(values, name) if is_timeline else None)
+
+
+def numbers_periods(name: str, values: Floats) -> bool:
+    """Whether plain numbers would serve as a timeline: 1, 2, 3… under "Day", or Unix times under "created_at"."""
+    if re.search(r"time|date|created|epoch|\bts\b", name, re.IGNORECASE):
+        return _unix_times(values) is not None
+    return unit_counted(name) is not None and len(values) > 2 and bool((np.diff(values) == 1).all())
 
 
 def _fitting_both_ends(forms: Sequence[Form], values: Floats) -> list[Form]:

@@ -116,7 +116,10 @@ def is_period(cell: Any) -> bool:
     """In any spelling."""
     if is_year_or_date(cell) or is_part_of_year(cell):
         return True
-    return _is_wording(cell) and any(form.has_years for form in forms_of(cell[:100]))
+    if not _is_wording(cell):
+        return False
+    is_counted = bool(re.search(r"[^\W\d]{3}", cell))  # "Month 14", but not "M14"
+    return any(form.has_years or (is_counted and form.unit == "count") for form in forms_of(cell[:100]))
 
 
 def _is_wording(cell: Any) -> bool:

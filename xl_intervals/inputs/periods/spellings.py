@@ -135,9 +135,10 @@ WITHOUT_YEAR = (
 MARKS = {
     "actual": "a|act|actual|actuals|ist",
     "plan": "b|bud|budget|f|fc|fct|fcst|fcast|forecast|plan|proj|projected|target",
-    "estimate": "e|est",
+    "estimate": "e|est|p",
+    "part": "mtd|qtd|wtd|ytd|partial|to date|so far|incomplete",
 }
-_MARK = rf"(?P<flag>(?:(?<=\d)|[- ]\(?)(?P<mark>{'|'.join(MARKS.values())}|p|r|mtd)\.?\)?)?"
+_MARK = rf"(?P<flag>(?:(?<=\d)|[- ]\(?)(?P<mark>{'|'.join(MARKS.values())}|r)\.?\)?)?"
 _ASIDE = r"(?P<aside> ?\((?P<words>[^()]{1,32})\))??"
 # Bare numbers such as 11, 12, 1, 2, by the highest of them. Only a timeline that starts again is read so.
 STARTING_AGAIN = {

@@ -26,8 +26,11 @@ from xl_intervals.inputs.periods.names import (
     unit_in_header,
 )
 from xl_intervals.inputs.periods.units import MOST_IN_A_YEAR
+from xl_intervals.inputs.table import record
 from xl_intervals.inputs.table.captions import caption_of
 from xl_intervals.inputs.table.summaries.evidence import UNLIKELY
+from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, shape_of
+from xl_intervals.inputs.text.written_dates import date_shape
 
 MOST_MIXED_ROWS = 20_000
 
@@ -81,17 +84,29 @@ def mixed_periods(column: Column, name: str, y: Floats, rows: Mask, beside: Iter
     return Mixed(others, _with_years(named, unit)) if _are_a_series(list(named.values()), unit) else None
 
 
-def planned_periods(column: Column, rows: Mask) -> Ints:
-    """The rows of periods that are marked as a plan among actual ones: "May-24F" after "Apr-24A" or "Apr-24"."""
-    filled = (rows & (column.kinds == Kind.WORD)).nonzero()[0] if not column.is_plain else _NO_ROWS
-    if not len(filled) or not any(mark_of(column.cell(row)) for row in filled[[0, -1]].tolist()):
-        return _NO_ROWS
-    spellings, codes = spellings_in(column, filled)
-    marks = np.array([mark_of(text) for text, _ in spellings])[codes]
+def marked_periods(column: Column, rows: Mask) -> dict[str, Ints]:
+    """By the reason to leave them out: plans, as "May-24F" after "Apr-24A", and part periods, as "May 2024 MTD"."""
+    if not column.texts or (column.is_plain and not column.is_date):
+        return {}
+    worded = (rows & (column.text_codes >= 0)).nonzero()[0]
+    if not len(worded) or not any(_mark_in(column, row) for row in (*worded[:1], *worded[-3:])):
+        return {}
+    _, firsts, codes = np.unique(column.text_codes[worded], return_index=True, return_inverse=True)
+    marks = np.array([_mark_in(column, row) for row in worded[firsts].tolist()])[codes]
     # An estimate may be of a year that is over, unless the others are called actual.
-    planned = filled[(marks == "plan") | ((marks == "estimate") & ("actual" in marks))]
-    others = np.setdiff1d(rows.nonzero()[0], planned)
-    return planned if len(others) > 2 and is_period(column.cell(others[len(others) // 2])) else _NO_ROWS
+    is_plan, is_part = (marks == "plan") | ((marks == "estimate") & ("actual" in marks)), marks == "part"
+    others = np.setdiff1d(rows.nonzero()[0], worded[is_plan | is_part])
+    if len(others) < 3 or not is_period(usual := column.cell(others[len(others) // 2])):
+        return {}
+    if period_named(usual):  # among whole months, "Jan 1-8, 2024" is a part too
+        is_part |= marks == "days"
+    return {record.PLAN: worded[is_plan], record.OTHER_PERIOD: worded[is_part]}
+
+
+def _mark_in(column: Column, row: int) -> str:
+    text = column.texts[column.text_codes[row]]
+    date = date_shape(shape_of(text[:LONGEST_SHAPE]))
+    return "days" if date and date.ends_a_range and "day" in date.fields else mark_of(text)
 
 
 def _step_inside(dates: Floats, units: set[str]) -> bool:

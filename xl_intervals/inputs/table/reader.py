@@ -26,7 +26,7 @@ from xl_intervals.inputs.table.headers import (
     name_in,
     refuse_header_beside_number,
 )
-from xl_intervals.inputs.table.mixed_periods import mixed_periods, planned_periods, rows_that_are_no_period
+from xl_intervals.inputs.table.mixed_periods import marked_periods, mixed_periods, rows_that_are_no_period
 from xl_intervals.inputs.table.record import Table, default_name, find_column
 from xl_intervals.inputs.table.stand_ins import without_missing
 from xl_intervals.inputs.table.summaries import ends, find_totals
@@ -168,9 +168,9 @@ class Reader:
     def _keep_one_kind_of_period(self) -> None:
         timelines = self._possible_timelines()
         for column, name in timelines.items():
-            planned = planned_periods(column, self._present & ~np.isnan(self._y.values))
-            if not self._are_chosen(planned):
-                self._set_aside(record.PLAN, planned)
+            for reason, rows in marked_periods(column, self._present & ~np.isnan(self._y.values)).items():
+                if len(rows) and not self._are_chosen(rows):
+                    self._set_aside(reason, rows)
             mixed = mixed_periods(column, name, self._y.values, self._present, timelines)
             if mixed and not self._are_chosen(mixed.others):
                 self._set_aside(record.OTHER_PERIOD, mixed.others)

@@ -17,11 +17,12 @@ _YEAR = r"(?P<year>9999|99)"
 _DAY = r"(?P<day>99?)(?:st|nd|rd|th|er|\.)?"
 _TIME = (
     r"(?P<hour>99?)(?:{mark}(?P<minute>99)(?:{mark}(?P<second>99)(?:[.,:](?P<fraction>9{{1,9}}))?)?|{hour_alone})"
-    r"\s?(?:(?P<half>[ap])\.? ?m\.?|h|uhr)?(?: ?(?P<utc>Z|UTC|GMT)| (?-i:[A-Z]{{1,3}}T))?"
+    r"\s?(?:(?P<half>[ap])(?:\.? ?m\.?)?|h|uhr)?(?: ?(?P<utc>Z|UTC|GMT)| (?-i:[A-Z]{{1,3}}T))?"
 )
 _OFFSET = r"(?: ?(?P<sign>[-+–]) ?(?P<offset_hours>99)(?::?(?P<offset_minutes>99))?(?: \([a-z ]+\))?)?"
 _TIME_ALONE = _TIME.format(mark=":", hour_alone="(?= ?[ap]m)")
-_TIME_OF_A_DATE = _TIME.format(mark="[:.h]?", hour_alone="(?<=[T ]99)|(?= ?[ap]m)") + _OFFSET  # 10h30, T103000
+_TIME_OF_A_DATE = _TIME.format(mark="[:.h]", hour_alone="(?<=T99)|(?= ?[ap]m|h)") + _OFFSET
+_TIME_IN_DIGITS = _TIME.format(mark=":?", hour_alone="(?!)") + _OFFSET
 _WEEKDAY = (
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun|die|mit|don|fre|sam|son|lun|mer|jeu|ven|dim|mié|jue|vie|sáb|sab|dom|gio)[^\W\d]*"
     r"|mar(?:di|tes|tedì)?|[^\W\d]+(?:dag|-feira)|mo|di|mi|do|fr|sa|so|ma|wo|vr|za|zo|[月火水木金土日])\.?"
@@ -34,7 +35,6 @@ _FORMS = [
     for date in (
         r"(?P<year>9999)(?P<mark>[-/._ ])(?P<month>99?)(?P=mark)(?P<day>99?)",
         r"(?P<year>9999)[.年년] ?(?P<month>99?)[.月월] ?(?P<day>99?)[.日일]?",
-        r"(?P<year>9999)(?P<month>99)(?P<day>99)(?=[T _]99:?99)",
         r"(?P<year>9999)(?:[-/]|-?M)(?P<month>99?)(?=\s*$)",
         r"(?P<month>99?)[-/](?P<year>9999)(?=\s*$)",
         rf"(?P<first>99?)(?P<mark>[-/]|\. ?)(?P<next>99?)(?P=mark){_YEAR}\.?",
@@ -47,6 +47,7 @@ _FORMS = [
     )
 ] + [
     rf"\s*{_TIME_ALONE}(?:(?! ?[-–]){_OFFSET})?\s*",  # "08:00-12:00" is a label
+    rf"\s*(?P<year>9999)(?P<month>99)(?P<day>99)[T _]{_TIME_IN_DIGITS}\s*",  # 20240131T1030
     rf"{_BEFORE}{MONTH_NAME} +{_DAY} {_TIME_ALONE} (?P<year>9999)\s*",  # as Unix and Java write them
 ]
 _VERSION = re.compile(r"9\.99?\.99?")
@@ -136,7 +137,7 @@ def read_dates(
     day_first = known.day_first
     if is_open.any():
         are_dotted = all("." in shape.words["mark"] for _, shape in groups if "first" in shape.fields)
-        day_first = _is_day_first(day[is_open], month[is_open], year[is_open], are_dotted, day_first)
+        day_first = _is_day_first(day[is_open], month[is_open], year[is_open], time[is_open], are_dotted, day_first)
         if day_first is None:
             is_ambiguous |= is_open & (day <= 12) & (month <= 12) & (day != month)
         swap = is_open & (day <= 12) & ((month > 12) | (not day_first))
@@ -168,14 +169,25 @@ def _parts(group: SameShape, shape: DateShape) -> Floats:
     return parts
 
 
-def _is_day_first(first: Floats, second: Floats, year: Floats, are_dotted: bool, known: bool | None) -> bool | None:
+def _is_day_first(
+    first: Floats, second: Floats, year: Floats, time: Floats, are_dotted: bool, known: bool | None
+) -> bool | None:
     """For dates such as "03/04/2024"."""
     if first.max() > 12 or second.max() > 12:
         return None if first.max() > 12 and second.max() > 12 else bool(first.max() > 12)
     if are_dotted:
         return True  # no month-first country writes dates with dots
-    as_day_first, as_month_first = _steps_by_months(first, second, year), _steps_by_months(second, first, year)
+    as_day_first, as_month_first = (
+        _steps_by_months(day, month, year) or _runs_through_midnight(serials(year, month, day) + time)
+        for day, month in ((first, second), (second, first))
+    )
     return known if as_day_first == as_month_first else as_day_first
+
+
+def _runs_through_midnight(times: Floats) -> bool:
+    """As a meter's readings do. Read the other way, they would stop for a month at each midnight."""
+    steps = np.diff(np.unique(times))
+    return bool(len(steps) > 3 and np.ptp(times) > 1 and steps.max() < min(3 * np.median(steps), 0.6))
 
 
 def _steps_by_months(day: Floats, month: Floats, year: Floats) -> bool:

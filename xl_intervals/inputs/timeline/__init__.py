@@ -14,7 +14,7 @@ from xl_intervals.inputs.periods.column import Periods
 from xl_intervals.inputs.periods.names import unit_counted
 from xl_intervals.inputs.periods.units import PERIODS
 from xl_intervals.inputs.table import Table
-from xl_intervals.inputs.text.dates import DAY_ZERO, LIKELY_YEARS, days_of, write_date
+from xl_intervals.inputs.text.dates import DAY_ZERO, LIKELY_YEARS, days_of, first_days, months_of, write_date
 from xl_intervals.inputs.timeline.joined import Joined, two_columns
 from xl_intervals.inputs.timeline.pace import Pace, counting, looks_dated, pace_of, pace_of_periods
 from xl_intervals.inputs.timeline.steps import EXACT, SECONDS_A_DAY, Steps, typical
@@ -128,8 +128,24 @@ def timeline_of(table: Table) -> Timeline:
         is_serial = is_date and not (isinstance(cell, str) or first.periods)
         return f"{xs.place(rows[row], 0)} holds {write_date(table.x[row, 0]) if is_serial else show(cell)}"
 
+    if is_date and not first.periods:
+        _refuse_months_read_as_days(table.x[:, 0], describe)
     counted = (unit_counted(first.periods.example) if first.periods else None) or unit_counted(first.name)
     return read_timeline(table.x[:, 0], first.is_date, describe, first.periods, counted)
+
+
+def _refuse_months_read_as_days(times: Floats, describe: Callable[[int], str]) -> None:
+    """A spreadsheet takes a typed "Jan-21" for 21 January, and in some countries 1/2/2021 for 2 January."""
+    months = months_of(times)
+    days = times - first_days(months) + 1
+    has_year_as_day = not np.ptp(months // 12) and np.ptp(days), 12 * days + months % 12
+    has_month_as_day = not (months % 12).any() and np.ptp(months) and days.max() == 12, months + days
+    for is_likely, months_meant in (has_year_as_day, has_month_as_day):
+        if is_likely and len(times) > 12 and (np.abs(np.diff(months_meant)) == 1).all():
+            raise IntervalError(
+                f"The timeline's dates look like months that a spreadsheet misread: {describe(1)} and "
+                f"{describe(len(times) - 1)}. Type the months again in full, such as 2024-01-01."
+            )
 
 
 def read_timeline(

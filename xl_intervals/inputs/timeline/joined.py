@@ -23,7 +23,7 @@ _NAMES_OF = {
 }
 _CLOCK_WORD = re.compile(rf"(?<![a-z])(?:{HOUR_WORDS}|he|time|uhrzeit|zeit|tijd)(?![a-z])")
 _COUNTED_TO = {2: "half-year", 4: "quarter", 12: "month", 13: "period", 52: "week", 53: "week"}
-_MOST_COLUMNS = 6
+MOST_TIME_COLUMNS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +173,7 @@ def _parts_of_date(predictors: tuple[Predictor, ...], x: Floats) -> PartsOfDate 
     """The fewest first columns that tell the rows apart, in any order. Those after them are drivers."""
     by_unit: dict[str, Part] = {}
     found = None
-    for column in range(min(len(predictors), _MOST_COLUMNS) if len(predictors) > 2 else 0):
+    for column in range(min(len(predictors), MOST_TIME_COLUMNS) if len(predictors) > 2 else 0):
         part = Part.of(predictors, column)
         unit = _unit_of_date(part, part.numbers(x))
         if not unit or unit in by_unit:

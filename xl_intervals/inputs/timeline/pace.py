@@ -18,8 +18,10 @@ from xl_intervals.inputs.text.dates import (
 from xl_intervals.inputs.timeline.steps import (
     EXACT,
     SECONDS_A_DAY,
+    SHIFTED,
+    DaysOfMonth,
+    Drifting,
     Even,
-    HalfMonths,
     Months,
     Slots,
     Steps,
@@ -28,7 +30,7 @@ from xl_intervals.inputs.timeline.steps import (
 )
 
 _ROUNDED = 0.1  # of a step: times typed with few decimals, such as 2024.08
-_SHIFTED = 0.3  # of a step: a weekly date moved by a holiday
+_FEWEST_TO_DRIFT = 8
 _DAYS_A_YEAR = 365.25
 _FIRST_TIMED_DAY = 25_000  # 1968: bare numbers below it with small steps are measurements, not times of day
 _WEEKDAYS = np.arange(5.0) * SECONDS_A_DAY
@@ -140,23 +142,38 @@ def _pace_of_clock(times: Floats) -> Pace | None:
 def _pace_of_days(days: Floats) -> Pace:
     usual, even = typical(np.diff(days)), _whole_steps(days)
     assert even is not None
-    if usual >= 13 or len(days) < 12:
+    if usual >= 7 or len(days) < 12:
         months = months_of(days)
         day = days - first_days(months) + 1
         is_month_end = months_of(days + 1) > months
-        if 13 <= usual <= 18 and even.step < 13 and (pace := _twice_a_month(days, np.where(is_month_end, 31, day))):
+        if 7 <= usual <= 18 and even.step < 7 and (pace := _days_of_month(days, np.where(is_month_end, 31, day))):
             return pace
     if usual >= 25 or (len(days) < 12 and np.diff(months).all()):
         same_day = is_month_end.all() or ((day == day.max()) | is_month_end).all()
         # Every 28 or 30 days is no calendar step: sooner or later it comes twice in a month.
         if same_day or even.step < min(25, usual):
-            return _month_steps(days, 31.0 if is_month_end.all() else day.max() if same_day else day[-1])
-    if even.step == 1 and usual >= 7 and (shifted := _even_steps(days, _SHIFTED, usual)):
-        even = shifted
+            pace = _month_steps(days, 31.0 if is_month_end.all() else day.max() if same_day else typical(day[-3:]))
+            return pace if np.diff(pace.steps.periods(days)).all() else _drifting(days) or pace
+    if even.step == 1 and usual >= 7:
+        even = _even_steps(days, SHIFTED, usual) or even
+        if even.step == 1 and (pace := _drifting(days)):
+            return pace
     if even.step == 1:
         return _daily(days)
     steps = Even(even.last, even.step, even.tolerance, whole_days=True)
     return Pace(steps, "week" if even.step == 7 else "period", _cycles(year=_DAYS_A_YEAR / even.step), True)
+
+
+def _drifting(days: Floats) -> Pace | None:
+    gaps = np.diff(days) / typical(np.diff(days))
+    counts = np.round(gaps)
+    if len(days) < _FEWEST_TO_DRIFT or np.abs(gaps - counts).max() > SHIFTED or not counts.all():
+        return None
+    step = float(np.ptp(days) / counts.sum())
+    steps, a_year = Drifting(days, np.append(0, np.cumsum(counts)) - counts.sum(), step), _DAYS_A_YEAR / step
+    if abs(a_year - round(a_year)) < 0.1:
+        a_year = round(a_year)
+    return Pace(steps, "month" if a_year == 12 else "period", _cycles(year=a_year), True)
 
 
 def _daily(days: Floats) -> Pace:
@@ -166,16 +183,24 @@ def _daily(days: Floats) -> Pace:
     return Pace(Even(float(days[-1]), 1.0, whole_days=True), "day", dict(_CYCLES_OF["day"]), True)
 
 
-def _twice_a_month(days: Floats, day_of_month: Floats) -> Pace | None:
+def _days_of_month(days: Floats, day_of_month: Floats) -> Pace | None:
+    """Such as the 15th and the last, or the 1st, 11th and 21st."""
+    times_a_month = round(30 / typical(np.diff(days)))
     distinct, counts = np.unique(day_of_month, return_counts=True)
-    commonest = np.argsort(-counts, kind="stable")[:2]
-    if len(commonest) < 2 or counts[commonest].min() < 2 or counts[commonest].sum() < 0.55 * len(days):
+    commonest = np.argsort(-counts, kind="stable")[:times_a_month]
+    least_share = 0.55 if times_a_month == 2 else 0.9  # a few weekly dates would pass for less
+    if (
+        len(commonest) < times_a_month
+        or counts[commonest].min() < 2
+        or counts[commonest].sum() < least_share * len(days)
+    ):
         return None
-    early, late = sorted(distinct[commonest].tolist())
-    steps = HalfMonths((early, late))
-    if not 13 <= late - early <= 17 or not (np.diff(steps.periods(days)) > 0).all():
+    usual_days = np.sort(distinct[commonest])
+    steps = DaysOfMonth(tuple(usual_days.tolist()))
+    if np.abs(np.diff(usual_days) - 30 / times_a_month).max() > 2 or not (np.diff(steps.periods(days)) > 0).all():
         return None
-    return Pace(steps, "half-month", {"month": 2, "year": 24}, True)
+    unit = "half-month" if times_a_month == 2 else "period"
+    return Pace(steps, unit, {"month": times_a_month, "year": 12 * times_a_month}, True)
 
 
 def _cycles(**lengths: float) -> dict[str, float]:

@@ -8,6 +8,7 @@ from xl_intervals.core.arrays import Floats
 from xl_intervals.inputs.text.dates import DAY_ZERO, days_of, first_days, months_of
 
 EXACT = 1e-6  # of a step
+SHIFTED = 0.3  # of a step: a weekly date moved by a holiday
 SECONDS_A_DAY = 86_400
 
 
@@ -72,26 +73,44 @@ class Months:
 
 
 @dataclass(frozen=True, slots=True)
-class HalfMonths:
-    """Twice a month. A date up to three days off, as a payday before a weekend is, counts as the usual one."""
+class DaysOfMonth:
+    """Two to four times a month. A date up to three days off, as a payday before a weekend is, is the usual one."""
 
-    days: tuple[float, float]  # of the month; 31 is its end
+    days: tuple[float, ...]  # 31 is the month's end
 
     def periods(self, times: Floats) -> Floats:
         days = days_of(times)
-        first_half = 2 * np.nan_to_num(months_of(days))
+        first_of_month = len(self.days) * np.nan_to_num(months_of(days))
         periods = np.full(len(days), np.nan)
-        for later in (-1, 0, 1, 2):
-            near = np.abs(self.times(first_half + later) - days) <= 3
-            periods[near] = first_half[near] + later
+        for later in range(-1, len(self.days) + 1):
+            near = np.abs(self.times(first_of_month + later) - days) <= 3
+            periods[near] = first_of_month[near] + later
         return periods
 
     def times(self, periods: Floats) -> Floats:
-        months, half = np.divmod(periods, 2)
-        return day_in(months, np.where(half, self.days[1], self.days[0]))
+        months, place = np.divmod(periods, len(self.days))
+        return day_in(months, np.array(self.days)[np.nan_to_num(place).astype(np.intp)])
 
 
-Steps = Even | Slots | Months | HalfMonths
+@dataclass(frozen=True, slots=True, eq=False)
+class Drifting:
+    """Dates about a step apart that keep to no calendar, such as a meter's readings."""
+
+    days: Floats
+    counts: Floats  # the period of each of those days
+    step: float
+
+    def periods(self, times: Floats) -> Floats:
+        days = days_of(times)
+        exact = np.interp(days, self.days, self.counts) + (days - days.clip(self.days[0], self.days[-1])) / self.step
+        return np.where(np.abs(exact - np.round(exact)) <= SHIFTED, np.round(exact), np.nan)
+
+    def times(self, periods: Floats) -> Floats:
+        beyond = periods - periods.clip(self.counts[0], self.counts[-1])
+        return np.round(np.interp(periods, self.counts, self.days) + beyond * self.step)
+
+
+Steps = Even | Slots | Months | DaysOfMonth | Drifting
 
 
 def typical(values: Floats) -> float:

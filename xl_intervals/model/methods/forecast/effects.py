@@ -97,7 +97,7 @@ def _labels(forecast: "ForecastMethod", cycle: str, periods: Floats) -> list[tup
         return [(day, f"fortnightly, as on {np.datetime64(day, 'D')}") for day in dates.days.tolist()]
     if cycle == "month" and calendar.step == 7:
         return [(week, f"week {week} of the month") for week in ((dates.day + 6) // 7).tolist()]
-    if cycle == "month" and length:
+    if cycle == "month" and length == 2:
         return [
             (half, f"{('first', 'second')[half]} half of the month")
             for half in (dates.day == dates.day.max()).astype(int).tolist()

@@ -1,0 +1,66 @@
+"""Models and exports that keep their periods, and what their figures are, in several rows or columns. Made-up data."""
+
+import calendar
+import csv
+import datetime as dt
+import io
+
+import pytest
+
+from xl_intervals.cli import main
+
+MONTHS = [dt.date(2021 + at // 12, at % 12 + 1, 1) for at in range(36)]
+SALES = [500 + 3 * at + 7 * (at * at % 12) + at * 5 % 7 for at in range(36)]
+COSTS = [200 + at * 11 % 17 for at in range(36)]
+STATUS = ["Actual"] * 30 + ["Forecast"] * 6
+YEARS, NAMES = [month.year for month in MONTHS], [f"{month:%B}" for month in MONTHS]
+QUARTERS = [f"Q{(month.month + 2) // 3}" for month in MONTHS]
+BODY = [["Sales", *SALES], ["Costs", *COSTS]]
+
+
+@pytest.fixture
+def forecast(tmp_path, capsys):
+    def of(rows, *flags):
+        with (tmp_path / "data.csv").open("w", newline="") as file:
+            csv.writer(file).writerows(rows)
+        assert not main(["predict", str(tmp_path / "data.csv"), "--y", "Sales", "--forecast", "2", *flags])
+        return [float(row["fit"]) for row in csv.DictReader(io.StringIO(capsys.readouterr().out))]
+
+    return of
+
+
+def down(**columns):
+    return [list(columns), *zip(*columns.values(), strict=False)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["", *STATUS], ["£000", *MONTHS], *BODY],
+        [["£000", *MONTHS], ["", *STATUS], *BODY],
+        [["", "Actual", *[""] * 29, "Budget"], ["", *MONTHS], *BODY],
+        down(Month=MONTHS, Sales=SALES, a=COSTS, b=COSTS, c=COSTS, Status=STATUS),
+    ],
+)
+def test_only_the_actuals_are_history(forecast, rows):
+    assert forecast(rows) == pytest.approx(forecast(down(Month=MONTHS[:30], Sales=SALES)))
+
+
+@pytest.mark.parametrize(
+    ("rows", "flags"),
+    [
+        ([["", *YEARS], ["", *QUARTERS], ["", *NAMES], *BODY], ()),
+        ([["Year", *YEARS], ["Month", *[month.month for month in MONTHS]], *BODY], ("--x", "Year", "--x", "Month")),
+        ([["Row Labels", 2021, 2022, 2023], *([at + 1, *SALES[at::12]] for at in range(12))], ()),
+        ([["", "Sold 2021", "Sold 2022", "Sold 2023"], *([NAMES[at], *SALES[at::12]] for at in range(12))], ()),
+        (down(Year=YEARS, Quarter=QUARTERS, Month=NAMES, Sales=SALES), ()),
+        (down(created_at=[calendar.timegm(month.timetuple()) for month in MONTHS], Sales=SALES), ()),
+    ],
+)
+def test_the_forecast_is_that_of_a_column_of_dates(forecast, rows, flags):
+    assert forecast(rows, *flags) == pytest.approx(forecast(down(Month=MONTHS, Sales=SALES)))
+
+
+def test_counted_months_may_run_across(forecast):
+    months = [f"Month {at + 1}" for at in range(36)]
+    assert forecast([["", *months], *BODY]) == pytest.approx(forecast(down(Month=months, Sales=SALES)))
