@@ -152,7 +152,7 @@ def test_a_label_that_sums_the_others_in_a_long_list():
     ],
 )
 def test_a_bloc_is_a_total_only_beside_its_members(others, count, saved):
-    names = ["European Union - 27 countries", "World", "High income", "U.S.", *others, *"ABCDE"]
+    names = [*others, *"ABCDE", "European Union - 27 countries", "World", "High income", "U.S."]
     rows = [("Area", "Spend", "Sales"), *zip(names, SPEND, SALES, strict=False)]
     assert len(table_in(saved(rows), "Sales", "Spend").y) == count + 5
 

@@ -121,6 +121,6 @@ def fault(column: Column, row: int, remedy: str = "") -> IntervalError:
             f"{start}, a limit and not a value. Type the value to use, or clear it to leave its row out.{remedy}"
         )
     wanted = "a date" if column.is_date or date_shape(shape_of(cell[:LONGEST_SHAPE])) else "a number"
-    if wanted == "a number" and len(mark := tidy(cell)) < 5 and mark.isalpha():
+    if wanted == "a number" and len(mark := tidy(cell)) < 20 and mark.replace(" ", "").isalpha():
         remedy = f' If it marks a missing value, add {OPTION} "missing={mark}".{remedy}'
     return IntervalError(f"{start}, which is not {wanted}. Correct it, or clear it to leave its row out.{remedy}")

@@ -11,8 +11,10 @@ from xl_intervals.core.arrays import Mask
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import Column, Kind
 
-TOTAL, MEAN, DERIVED, PART = "total", "mean", "derived", "part"
+TOTAL, MEAN, YARDSTICK, DERIVED, PART = "total", "mean", "yardstick", "derived", "part"
 PLAN, ACTUAL, OUTPUT, EXAMPLE = "plan", "actual", "output", "example"
+
+TOTAL_FOR = "Total for "  # put before the name of a country or a bloc that stands beside its members
 
 # No company, product or person has one of these names.
 _GRAND = (
@@ -23,6 +25,8 @@ _WORDS = {
     TOTAL: rf"{_GRAND}|(?:sub-? ?|sous-)?total[se]?|totales|totaux|(?:sub)?totaal|totalt|sum|summ?a|somme|soma"
     r"|(?:zwischen)?summe|(?:ins)?gesamt|zusammen|ergebnis|razem|ogółem|celkem|yhteensä|i alt|toplam"
     r"|итого|всего|合計|合计|総計|总计|小計|小计|합계",
+    YARDSTICK: r"(?:national|industry|market|sector|state|overall|company|peer|global|world|oecd|eu|uk|us)"
+    r" (?:average|avg|mean|median)",
     MEAN: r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde",
     "median": r"median[ae]?|médiane",
     "min": r"min|minimum|lowest|smallest",
@@ -31,7 +35,7 @@ _WORDS = {
     "sd": r"sd|std|(?:st|std|standard)\W*(?:dev|deviation)(?:\.?[sp])?|standardabweichung|[ée]cart[- ]type",
     "variance": r"variance",
     PART: r"(?:of which|thereof|darunter|waarvan|di cui)\b.*",
-    DERIVED: r"(?:(?:percent(?:age)?|pct|yoy|annual) )?(?:change|growth|difference)|cagr|share|range|correlation"
+    DERIVED: r"(?:(?:percent(?:age)?|pct|yoy|annual) )?(?:change|growth|difference)|yoy|cagr|share|range|correlation"
     r"|(?:\w+ )?(?:percentile|quartile)|kurtosis|skewness|correl|iqr|geo(?:metric )?mean|rsd|cv|sem"
     r"|diff|(?:std|standard)\W*error|(?:(?:percent|pct) )?of .+",
     PLAN: r"(?:budget|target|plan|goal|forecast|(?:\w+ )?benchmark|(?:prior|last|next) year|soll|ziel)"
@@ -41,13 +45,14 @@ _WORDS = {
     ACTUAL: r"actuals?|ist",
     OUTPUT: r"summary output|regression statistics|residual output|ausgabe: zusammenfassung|rapport détaillé",
 }
+STATISTICS = (YARDSTICK, DERIVED, "median", "min", "max", "count", "sd", "variance")
 _HINTS = r"all|overall|annual|full year|ytd"  # as often ordinary labels as totals
 _ANY = re.compile(rf"\b(?:{'|'.join([*_WORDS.values(), _HINTS])})\b")
 _FOOTNOTE = re.compile(r"[(\[](?:note )?\w{1,2}[)\]]|(?<=total) \(.*\)|[()]", re.IGNORECASE)
 _LONGEST = 80
 # Funds, phones, people and places have these names too.
 _EVERYDAY = re.compile(
-    rf"{_HINTS}|soma|summa|somme|ergebnis|media|min|max|lowest|highest|smallest|largest|minimum|maximum"
+    rf"{_HINTS}|soma|summa|somme|ergebnis|media|mediana|min|max|lowest|highest|smallest|largest|minimum|maximum"
     r"|sd|std|count|growth|range|share|change|difference|diff|of .+"
     r"|(?:top|bottom) .+|variance|observations|correlation|cv|sem"
 )
@@ -63,7 +68,7 @@ _SIBLINGS = {
 # Some of each one's members, of which a table must have a third, and its own names.
 _BLOCS = {
     "germany,france,italy,spain,belgium,austria,netherlands,finland,greece": (
-        r"world|(?:european union|euro ?(?:area|zone)|e[ua][- ]?\d\d|oecd)\b.*"
+        r"world|(?:european union|euro ?(?:area|zone)|e[ua][- ]?\d\d|oecd)\b(?!.*(?:other|rest|excl)).*"
     ),
     "alabama,california,florida,ohio,texas,wyoming,ak,fl,ny,oh,tx,wy": r"united states|u\.?s\.?a?",
     "alberta,british columbia,manitoba,nova scotia,ontario,quebec": r"canada",
@@ -101,7 +106,9 @@ def caption_of(text: str) -> Caption | None:
         if re.fullmatch(pattern, words):
             is_everyday = bool(_EVERYDAY.fullmatch(words)) and "%" not in text
             return Caption(meaning, True, is_everyday, bool(re.fullmatch(_GRAND, words)))
-    for meaning, pattern in ((TOTAL, _WORDS[TOTAL]), (MEAN, _WORDS[MEAN]), (TOTAL, _HINTS)):
+    # Excel's Subtotal command writes "North Total", "North Average", "North Count" and so on.
+    endings = [(meaning, f"(?:{_WORDS[meaning]})$") for meaning in ("min", "max", "count", "sd")]
+    for meaning, pattern in ((TOTAL, _WORDS[TOTAL]), (MEAN, _WORDS[MEAN]), *endings, (TOTAL, _HINTS)):
         if found := re.search(rf"\b(?:{pattern})\b", words):
             return Caption(meaning, found[0] == words, bool(_EVERYDAY.fullmatch(found[0])))
     return None
@@ -118,7 +125,7 @@ def _captions_among(texts: Iterable[str]) -> dict[str, str]:
     blocs = [names for members, names in _MEMBERS.items() if len(members & distinct) >= len(members) / 3]
     if b"world" in distinct and any(names.fullmatch("world") for names in blocs):
         blocs.append(_GROUP_OF_COUNTRIES)
-    found = {text: f"Total for {text}" for names in blocs for text in texts if names.fullmatch(fold(text))}
+    found = {text: TOTAL_FOR + text for names in blocs for text in texts if names.fullmatch(fold(text))}
     if _ANY.search(b"\n".join(distinct).decode()):
         for text in texts:
             if _ANY.search(text.casefold()) and caption_of(text) and distinct.isdisjoint(_SIBLINGS.get(fold(text), ())):

@@ -212,7 +212,7 @@ class Words:
     def _is_note(self, row: int, is_below: bool) -> bool:
         if any(column.kinds[row] == Kind.NUMBER for column in self._numeric):
             return False
-        if self._repeats_header(row) or _RULE.fullmatch(self._text(row)):
+        if self._repeats_header(row) or (is_below and self._is_header(row)) or _RULE.fullmatch(self._text(row)):
             return True
         is_sentence = _SENTENCE.match(self._text(row)) if is_below else self._alone[row]
         return bool(is_sentence) and any(is_proper_word(column, row) for column in self._numeric)

@@ -30,8 +30,10 @@ KINDS_OF_GROUP = (
     "region|area|team|category|group|type|name|label|product|segment|channel|store|shop|branch|country|city|state|"
     "department|class|gender|sex|status|brand|season|month|quarter|weekday|day|promo|treatment|site|location"
 )
+_NO_NAME = re.compile(r"\d+$|\W?(?:e\.g\b|(?:please|enter|select|pick|choose)\b)", re.IGNORECASE)
 _HEADER_WORD = re.compile(rf"\b(?:{KINDS_OF_GROUP})$")
 _ROWS_COMPARED = 20
+_MOST_OVER_THE_HEADER = 3
 _FEWEST_AMOUNTS = 6
 _MOST_NUMBERED = 40
 
@@ -73,7 +75,7 @@ def find_header(columns: list[Column], numeric: list[Column], *, is_named: bool 
         has_word = bool(units) or any(is_proper_word(column, row) for column in numeric)
         has_label = any(column.kinds[row] == Kind.WORD for column in labels)
         if len(periods) < len(filled):
-            if len(headings) > 2 and _has_names_below(numeric, row):
+            if _is_over_the_header(columns, numeric, row, headings):
                 continue
             partly_filled += not has_word
             if 2 * len(filled) > len(numeric) or partly_filled > 4:
@@ -107,13 +109,23 @@ def _past_column_numbers(numeric: list[Column], row: int) -> int:
     return row + 1 if are_places and (smallest > 20 * numbers).all() else row
 
 
-def _has_names_below(numeric: list[Column], row: int) -> bool:
-    """A long list of facts about each series may hold numbers too, such as its start and its length."""
-    for below in range(row + 1, min(row + 6, len(numeric[0].kinds) - _ROWS_COMPARED // 2)):
-        if any(column.kinds[below] == Kind.BLANK for column in numeric):
-            return False
-        if all(is_proper_word(column, below) for column in numeric):
-            return len(numeric) > 1
+def _is_over_the_header(columns: list[Column], numeric: list[Column], row: int, headings: list[int]) -> bool:
+    """Totals, settings or facts about each series may stand over the header. They are too few to be a table."""
+    kinds = np.array([column.kinds[row : row + _ROWS_COMPARED] for column in numeric])
+    has_figures = (kinds == Kind.NUMBER).any(axis=0)
+    for at in (kinds == Kind.WORD).all(axis=0).nonzero()[0].tolist():
+        names = [name_in(column, row + at) for column in columns]
+        is_new = not any(names == [name_in(column, above) for column in columns] for above in headings)
+        is_header = (
+            len(set(names)) == len(names)
+            and all(is_proper_word(column, row + at) for column in numeric)
+            and not repeats_a_label([column for column in columns if column not in numeric], row + at)
+        )
+        # Under a header and nothing else, the figures are data, and a row of words among them is a slip.
+        is_apart = not headings or len(headings) > 2 or (kinds[:, at - 1] == Kind.BLANK).all()
+        if is_header and is_new and is_apart and all(names):
+            above, below = has_figures[:at].sum(), has_figures[at:].sum()
+            return bool(above <= _MOST_OVER_THE_HEADER + len(headings) // 2 and below > 2 * above)
     return False
 
 
@@ -162,7 +174,7 @@ def _periods_as_names(filled: list[Column], row: int) -> list[Column]:
     # A bare 2024 may be an amount. It takes a run of years, and columns that hold nothing like them.
     values = sorted(float(column.values[row]) for column in years)
     is_run = len(values) > 1 and all(0 <= later - earlier <= 20 for earlier, later in itertools.pairwise(values))
-    if is_run and values[0] < values[-1]:
+    if is_run:
         is_regular = len(set(values)) > 2 and len(set(np.diff(np.unique(values)))) == 1
         alike = any((np.abs(c.values[row + 1 : row + 1 + _ROWS_COMPARED] / values[0] - 1) < 0.2).any() for c in years)
         if is_regular or not alike:
@@ -178,9 +190,11 @@ def is_about_series(name: str) -> bool:
     return bool(_ABOUT_A_SERIES.fullmatch(fold(name)))
 
 
-def _merit_as_header(columns: list[Column], row: int) -> tuple[int, bool, int]:
-    """A title fills fewer cells than a header, and a row of units holds no names."""
-    return _names_count(columns, row), not any(is_about_series(name_in(column, row)) for column in columns[:2]), row
+def _merit_as_header(columns: list[Column], row: int) -> tuple[int, bool, int, int]:
+    """A title fills fewer cells than a header. A row of units holds no names, and years or hints are poor ones."""
+    names = [name for column in columns if (name := name_in(column, row))]
+    proper = {name for name in names if not _NO_NAME.match(name)}
+    return len(names), not any(map(is_about_series, names[:2])), len(proper), row
 
 
 def _header_of_labels(columns: list[Column], top: int) -> Heading:

@@ -7,10 +7,11 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.inputs.cells import show
-from xl_intervals.inputs.table.captions import DERIVED, MEAN, PLAN, TOTAL
+from xl_intervals.inputs.table.captions import MEAN, PLAN, STATISTICS, TOTAL
 from xl_intervals.inputs.table.summaries.evidence import (
     is_far,
     is_rough_sum,
+    step_of,
 )
 from xl_intervals.inputs.table.summaries.search import Search
 from xl_intervals.inputs.table.summaries.statistics import closing_statistics, may_close_with_statistics
@@ -18,7 +19,6 @@ from xl_intervals.inputs.table.summaries.statistics import closing_statistics, m
 _FEWEST_ROWS = 6
 _LONGEST_TAIL = 6
 _ONES = np.ones(8192)  # a dot product is the quickest sum, but a longer one would wake BLAS's threads
-_STATISTICS = (DERIVED, "sd", "variance", "count", "median", "min", "max")
 
 
 def called_at_an_end(search: Search) -> list[int]:
@@ -39,13 +39,15 @@ def _is_statistic(search: Search, row: int, called: list[int], data: Ints) -> bo
     caption, y = search.captions[row], search.columns[0].values
     if search.found[data[0] : row].any():  # statistics come in a run: Average, then Max, then whatever else
         return True
+    if search.is_label(row):
+        return False
     if caption.meaning == MEAN:  # "North average" and "South average"
         names = {search.texts[other] for other in called if search.captions[other] == caption}
         return len(names) > 1 and not caption.is_everyday and y[data].min() < y[row] < y[data].max()
-    if caption.meaning not in _STATISTICS or search.is_label(row):
-        return False
+    if caption.meaning == PLAN:  # Target and Budget are companies too, but a plan's figure is round
+        return bool(y[row] and round(y[row] / step_of(y[data])) % 100 == 0)
     # "Growth" may be a fund, unless it is a rate under amounts.
-    return not caption.is_everyday or bool(row > data[0] and y[row] < y[data].min() and is_far(y[row], y[data]))
+    return caption.meaning in STATISTICS and bool(row > data[0] and y[row] < y[data].min() and is_far(y[row], y[data]))
 
 
 def _sums_up_roughly(search: Search, row: int, others: Ints) -> bool:
@@ -95,8 +97,10 @@ def closing_block(search: Search, rows: Ints, filled: Mask) -> Ints:
     for start in (start for start in gaps if start >= max(_FEWEST_ROWS, len(rows) - _LONGEST_TAIL)):
         if (caption := search.captions.get(rows[start])) and caption.meaning == PLAN:
             return rows[start:]
-        if start == gaps[0] and not any(np.isnan(values[start]) for values in x) and is_far(y[start], y[:start]):
-            raise search.in_doubt(rows[start], "far from the other values and under an empty row, so it may be a note")
+        for row in range(start, len(rows)) if start == gaps[0] else ():
+            if is_far(y[row], y[:start]) and not any(np.isnan(values[row]) for values in x):
+                cause = "far from the other values and under an empty row, so it may be a note"
+                raise search.in_doubt(rows[row], cause)
     return rows[:0]
 
 

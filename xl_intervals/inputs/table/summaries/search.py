@@ -1,6 +1,7 @@
 """Weighs the rows that are under suspicion, by their arithmetic or by a mark, and finds those that are no data."""
 
 from collections import Counter
+from collections.abc import Callable
 from math import lgamma, log
 
 import numpy as np
@@ -11,7 +12,7 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import extremes_of
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind
-from xl_intervals.inputs.table.captions import ACTUAL, PLAN, TOTAL, Caption, caption_of
+from xl_intervals.inputs.table.captions import ACTUAL, PLAN, STATISTICS, TOTAL, TOTAL_FOR, Caption, caption_of
 from xl_intervals.inputs.table.summaries import means, statistics, sums
 from xl_intervals.inputs.table.summaries.evidence import (
     EXACT,
@@ -21,6 +22,7 @@ from xl_intervals.inputs.table.summaries.evidence import (
     Amounts,
     Claims,
     are_proportional,
+    is_far,
     step_of,
 )
 
@@ -35,6 +37,7 @@ _TRIES = 3  # each row is compared with several runs of rows
 _CONTRADICTED = 10  # how much it counts against a mean that another column is none
 _MOST_COLUMNS = 16
 _MOST_BLOCKS = 200
+_SIMPLE: dict[str, Callable[[Floats], float]] = {"min": np.min, "max": np.max, "count": len}
 _NO_ROWS = np.empty(0, np.intp)
 
 
@@ -57,6 +60,11 @@ class Search:
                 is_label = self._times[text] > 1 if caption.meaning == PLAN else text in running
                 if caption.meaning == TOTAL or not is_label:
                     self.captions[row] = caption
+        # A "World" that is less than any country is neither their sum nor their mean, but the rest of the world.
+        if blocs := [row for row in self.captions if texts[row].startswith(TOTAL_FOR)]:
+            least = np.fmin.reduce(np.delete(y.values, blocs), initial=np.inf)
+            too_small = {row for row in blocs if 0 < y.values[row] < least}
+            self.captions = {row: each for row, each in self.captions.items() if row not in too_small}
         self.worded = np.zeros_like(rows)
         for column in numeric:
             if not column.is_plain:
@@ -70,7 +78,8 @@ class Search:
             added_up, marked = self._by_arithmetic(), self._by_marks()
             # A coincidence can lead arithmetic astray, and then it misses a row that the marks prove.
             rows = added_up if set(marked.tolist()) <= set(added_up.tolist()) else marked
-            if not (self.take(rows) or self.take(self._by_name()) or self.take(self._other_statistics())):
+            later = (self._by_name, self._other_statistics, self._under_every_subtotal, self._named_in_every_block)
+            if not (self.take(rows) or any(self.take(find()) for find in later)):
                 return
         self.doubt = None
 
@@ -239,15 +248,44 @@ class Search:
                 return rows[::way][found]
         return _NO_ROWS
 
+    def _under_every_subtotal(self) -> Ints:
+        """Such as each block's count or share: rows that are unlike the data, or that all have the same caption."""
+        rows, y = self.rows(), self.columns[0].values
+        under = rows[self.found[rows - 1] & (rows > 0)]
+        if len(under) < 2 or len(rows) < 3 * len(under):
+            return _NO_ROWS
+        data, names = y[np.setdiff1d(rows, under)], {self.texts.get(row) for row in under.tolist()}
+        is_named = len(names) == 1 and under[0] in self.captions and not self.is_label(under[0])
+        return under if is_named or all(is_far(value, data) for value in y[under[:_MOST_BLOCKS]]) else _NO_ROWS
+
+    def _named_in_every_block(self) -> list[int]:
+        """Rows called Min, Max or Count, each of which is just that for the rows over it."""
+        y, found, start, block = self.columns[0].values, [], 0, np.empty(0)
+        called = sorted(row for row, caption in self.captions.items() if self.data[row] and caption.meaning in _SIMPLE)
+        for row in called:
+            above = y[start:row][self.data[start:row] & self.has_y[start:row]]
+            block, start = above if len(above) else block, row + 1
+            if len(block) > 1 and y[row] == _SIMPLE[self.captions[row].meaning](block) and np.ptp(block):
+                found.append(row)
+        is_varied = len(set(y[found].tolist())) > 2 or not any(self.is_label(row) for row in found)
+        return found if len(found) >= max(3, 0.75 * len(called)) and is_varied else []
+
     def _by_name(self) -> list[int]:
-        """Some rows need no arithmetic: a Grand Total, the "North Total"s beside it, a Total that has no y."""
-        y, texts = self.columns[0], self.texts
-        left = [row for row in self.captions if self.data[row]]
+        """Some rows need no arithmetic: a Grand Total, the "North Total"s beside it, a Total with no y, a Median."""
+        y, texts, rows = self.columns[0], self.texts, self.rows()
+        left = {row: caption for row, caption in self.captions.items() if self.data[row]}
         totals = [row for row in left if _ends_with_total(texts[row])]
         with_y = {texts[row] for row in totals if self.has_y[row]}
         known = [row for row in totals if y.kinds[row] == Kind.BLANK and texts[row] not in with_y]
+        if not left or not len(others := y.values[np.setdiff1d(rows, list(left))]):
+            return known
         if grand := [row for row, caption in self.captions.items() if caption.is_grand]:
             known += [row for row in grand if self.data[row]] or totals
+        # Where such rows are many and like the others, the table is one of statistics. As a label, it tells them apart.
+        named = [row for row, caption in left.items() if caption.meaning in STATISTICS and not caption.is_everyday]
+        named = [row for row in named if not self.is_label(row) or self._times[texts[row]] == 1]
+        if named and (4 * len(named) <= len(others) or is_far(np.nanmedian(np.abs(y.values[named])), others)):
+            known += named
         return known
 
 
