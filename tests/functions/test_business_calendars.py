@@ -118,6 +118,15 @@ def test_easter_moves_between_months():
     assert xi.fit(y[:-2], months[:-2]).forecast(months[-2:]).fit == pytest.approx([120, 100], abs=4)
 
 
+def test_months_follow_their_working_days_and_a_leap_day():
+    months = pd.date_range("2018-01-01", "2025-01-01", freq="MS")
+    days = months.to_numpy().astype("datetime64[D]")
+    usual = 100 * np.busday_count(days[:-1], days[1:]) + 150 * (np.diff(days).astype(int) == 29)
+    model = xi.fit(usual[:72] + np.random.default_rng(0).normal(0, 20, 72), months[:72], forecast=True)
+    assert model.forecast(months[72:84]).fit == pytest.approx(usual[72:], abs=70)
+    assert effects(model)["Holiday: One more working day"] == pytest.approx(100, rel=0.15)
+
+
 @pytest.mark.parametrize(
     ("code", "times", "message"),
     [
@@ -153,6 +162,23 @@ def test_quiet_hours_do_not_make_a_slow_seller():
     assert band.lower.min() == 0
     assert band.upper[3] <= 4 < 130 <= band.lower[10]
     assert np.mean((band.lower <= calls[1008:]) & (calls[1008:] <= band.upper)) >= 0.9
+
+
+def test_a_weekend_is_no_new_level_for_a_line_that_closes_at_night():
+    hours = pd.date_range("2024-03-04", periods=23 * 24, freq="h")
+    usual = 900.0 * ((hours.hour >= 7) & (hours.hour < 21)) * np.where(hours.day_of_week < 5, 1, 0.3)
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        calls = random.poisson(usual * np.exp(random.normal(0, 0.07, 23)).repeat(24))
+        band = xi.fit(calls[:504], hours[:504], forecast=True, as_is=True).forecast(hours[504:])
+        assert band.fit == pytest.approx(usual[504:], rel=0.25)
+
+
+def test_hours_that_wander_do_not_return():
+    hours, walks = pd.date_range("2024-03-04", periods=1056, freq="h"), np.random.default_rng(0).normal(size=(20, 1056))
+    bands = [(xi.fit(y[:1008], hours[:1008]).forecast(hours[1008:]), y) for y in 1000 + walks.cumsum(axis=1)]
+    assert np.mean([(band.lower <= y[1008:]) & (y[1008:] <= band.upper) for band, y in bands]) >= 0.9
+    assert np.mean([abs(band.fit[-1] - y[1007]) for band, y in bands]) <= 0.35 * np.sqrt(48)
 
 
 def test_season_sets_the_one_cycle():

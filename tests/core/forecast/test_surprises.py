@@ -63,7 +63,7 @@ UPSETS = {
 @pytest.mark.parametrize(("timeline", "upset"), list(product(TIMELINES, UPSETS)))
 def test_a_recent_upset_may_be_undone_or_may_last(timeline, upset):
     (rows, calendar), held = TIMELINES[timeline], []
-    for seed in range(6):
+    for seed in range(16):
         t, y = history(rows, calendar, seed)
         y *= UPSETS[upset](t - rows)
         band = forecast(t, y, rows, calendar)

@@ -145,6 +145,10 @@ def _patterns(forecast: ForecastMethod, unit: str, ahead: Floats) -> Iterator[Fi
             yield Finding("Warning" if is_serious else "Note", "no_season", None, **facts)
     if len(forecast.forecaster.opening.closed):
         yield Finding("Note", "closed_times")
+    if breaks := forecast.forecaster.opening.breaks:
+        start, end = map(forecast.timeline.write, forecast.timeline.times_of(breaks.latest))
+        code = "yearly_break" if breaks.is_sure.any() else "break_seen_once"
+        yield Finding("Note", code, start=start, end=None if end == start else end)
     if fit.holidays and fit.holidays.single:
         names = fit.holidays.single
         yield Finding("Note", "holidays", count=len(names), names=", ".join(names[:3]), others=len(names[3:]) or None)

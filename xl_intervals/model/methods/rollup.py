@@ -13,7 +13,7 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.distribution import Distribution, Gathered, Shifted, Student, no_answer
 from xl_intervals.core.methods.forecast import Forecaster
-from xl_intervals.core.methods.forecast.fit import WEEK
+from xl_intervals.core.methods.forecast.calendar import WEEK
 from xl_intervals.core.methods.rollup import Direct, Outline, rolled_up
 from xl_intervals.doors import OPTION
 from xl_intervals.errors import NA, NUM, IntervalError

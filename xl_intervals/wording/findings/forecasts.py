@@ -41,6 +41,14 @@ FINDINGS = {
         "The forecast allows for {count:,} {count:holiday|holidays}: {names}[?others  and {others:,} more]."),
     "closed_times": Wording("Season",
         "{y_name} was always zero at the same times of each cycle, and is forecast as zero then."),
+    "yearly_break": Wording("Season",
+        "{y_name} takes a break at the same time each year, such as {start}[?end  to {end}]. "
+        "The forecast expects that again.",
+        "If the dates will change, mark the breaks with a 0/1 driver."),
+    "break_seen_once": Wording("Season",
+        "{y_name} took a break, {start}[?end  to {end}]. The history is too short to show whether that happens each "
+        "year, so the range allows for it at that time.",
+        "If it was a one-off, clear those values."),
     "has_actuals": Wording("Scenarios",
         "{place:60} already {count:has|have} a value. A total counts {count:it at that value|them at those values}; "
         "on {count:its|their} own {count:it is|they are} #N/A."),

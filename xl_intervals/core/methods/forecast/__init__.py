@@ -1,8 +1,8 @@
 """Forecasts from a regression on trend, cycles, holidays and drivers whose errors persist over time.
 
-`forecaster` is the way in. `history` and `surprises` prepare the past; `cycles`, `holidays` and `drivers` make the
-columns; `persistence`, `candidates` and `posterior` average the models on each of the `scales`, as `fit` directs.
-`calibration` learns a long history's ranges from its own errors, and `rivals` stretches any range.
+`forecaster` is the way in. `opening`, `breaks` and `surprises` prepare the past; `cycles`, `holidays` and `drivers`
+make the columns; `persistence`, `candidates` and `posterior` average the models on each of the `scales`, as `fit`
+directs. `calibration` learns a long history's ranges from its own errors, and `rivals` stretches any range.
 `outlook` and `slow_sellers` hold the resulting distributions, and `explanation` says what made them.
 `reuse` keeps what many series share.
 """

@@ -7,6 +7,8 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 
+WEEK, DAYS_A_YEAR = 7, 365.25
+
 Days = Callable[[Floats], Floats]  # the date of each period, in days since 1970
 Country = Callable[[Iterable[int]], dict[int, str]]  # the holidays of some years: each one's day and name
 

@@ -50,21 +50,21 @@ class Quantiles(NamedTuple):
 
     knots: Floats  # the values of Student's t that they stand for
     each: Floats  # by scale, knot and scenario
-    of_total: Callable[[int, Floats], Floats]  # on a scale, for the sum in these shares
+    of_total: Callable[[Floats], Floats]  # for the sum in these shares
 
 
 class LearntRanges:
+    """They are learnt on the likeliest scale, and serve for the others too."""
+
     def __init__(self, fit: HistoryFit, df: float) -> None:
         self._fit, self._knots, terms = fit, stdtrit(df, CHANCES), _calendar_terms(fit, fit.periods)
-        self._mean_terms, used = terms.mean(axis=1, keepdims=True), np.flatnonzero(fit.weights).tolist()
-        self._replays = {scale: ErrorReplay(fit, scale, terms - self._mean_terms, self._knots) for scale in used}
+        self._mean_terms = terms.mean(axis=1, keepdims=True)
+        self._replay = ErrorReplay(fit, int(fit.weights.argmax()), terms - self._mean_terms, self._knots)
 
     def at(self, horizons: Floats, spread: Floats) -> Quantiles:
         """`spread` has a row for each scale."""
-        fit, each = self._fit, np.zeros((len(spread), len(CHANCES), len(horizons)))
-        terms = _calendar_terms(fit, horizons) - self._mean_terms
-        for scale, replay in self._replays.items():
-            each[scale] = replay.each(horizons, terms)
+        fit, terms = self._fit, _calendar_terms(self._fit, horizons) - self._mean_terms
+        each = np.tile(self._replay.each(horizons, terms), (len(spread), 1, 1))
         if isinstance(fit.holidays, InDays):
             coefficients = fit.coefficients[:, fit.places()["holidays"]]
             for rows in blocks(len(horizons), fit.holidays.block.size):
@@ -73,7 +73,7 @@ class LearntRanges:
                 apart = np.hypot(each[:, :, rows] - middle, _HOLIDAY_DOUBT * self._knots[:, None] * effect / unit)
                 each[:, :, rows] = middle + SIDE[:, None] * apart + (effect - on_fit) / unit
             each.sort(axis=1)
-        return Quantiles(self._knots, each, lambda scale, shares: self._replays[scale].total(horizons, shares, terms))
+        return Quantiles(self._knots, each, lambda shares: self._replay.total(horizons, shares, terms))
 
 
 def _calendar_terms(fit: HistoryFit, periods: Floats) -> Floats:
@@ -148,7 +148,10 @@ class ErrorReplay:
         quantiles = settings.calibrated_doubt**IN_TAIL * (trust * seen + (1 - trust) * self._expected)
         quantiles += (1 - IN_TAIL) * trust[_MIDDLE] * median
         by_state, along_calendar = np.hsplit(shared + SIDE[:, None] * sided, [len(self._states)])
-        return Learnt(quantiles * np.exp(by_state @ self._states[:, -1]), along_calendar, effects)
+        # A state beyond all those that were learnt from counts as the nearest of them.
+        states = design[: len(self._states)]
+        now = self._states[:, -1].clip(states.min(axis=1), states.max(axis=1))
+        return Learnt(quantiles * np.exp(by_state @ now), along_calendar, effects)
 
     def _log_spread(self, scores: Floats, design: Floats, overlap: float, nearer: Learnt | None) -> Floats:
         """Its coefficients, by Fisher scoring: a row that both sides share, and one that is added above and taken off

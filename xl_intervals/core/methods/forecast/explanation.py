@@ -32,9 +32,8 @@ def parts(forecaster: Forecaster, periods: Floats, drivers: Floats) -> PatternPa
     effects[2:] = slopes.T[:, :, None] * (drivers - fit.drivers.means)[:, None]
     trend = fit.scales.values[:, -1:] + forecaster.moves(periods, drivers) - effects.sum(axis=0)
     stages = np.array([_in_units(forecaster, stage) for stage in np.concatenate([trend[None], effects]).cumsum(axis=0)])
-    steps, is_closed = np.diff(stages, axis=0), ~forecaster.opening.is_open(periods)
-    steps[:, is_closed] = 0.0
-    steps[0, is_closed] = -stages[0, is_closed]
+    stages[1:] *= forecaster.opening.shares_at(periods)[1]  # closed times and breaks are part of the season
+    steps = np.diff(stages, axis=0)
     faded = fit.posterior.mean[:, len(terms) + 1 :] @ persistence.faded(np.maximum(periods - forecaster.last, 0))
     return PatternParts(steps[0], steps[1], steps[2:], stages[0] - _in_units(forecaster, trend - faded))
 

@@ -7,8 +7,8 @@ from itertools import accumulate
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
-from xl_intervals.core.methods.forecast import cycles, history, holidays, persistence, surprises
-from xl_intervals.core.methods.forecast.calendar import ForecastCalendar
+from xl_intervals.core.methods.forecast import cycles, holidays, persistence, surprises
+from xl_intervals.core.methods.forecast.calendar import WEEK, ForecastCalendar
 from xl_intervals.core.methods.forecast.candidates import Candidates
 from xl_intervals.core.methods.forecast.drivers import Drivers
 from xl_intervals.core.methods.forecast.exact import exact_fit
@@ -24,7 +24,6 @@ _SHIFT_LEFT = 2.0  # the size, in ordinary errors, at which a change of level is
 _LARGEST_SHIFT = 1e5  # a larger one would cost the covariance all its digits
 _NEW_UNITS = np.log(50)
 _STRAIGHT = 0.9  # the correlation with time from which a fall counts as a straight line
-WEEK = 7
 _SERIES_AT_ONCE = 12  # more would save little, as their cross-products grow with the square
 
 
@@ -50,7 +49,7 @@ class HistoryFit:
         self.df = len(periods) - 1 - self.drivers.size
         self._odds_of_new_level = 0.0
         self._whitened: dict[int, Floats] = {}
-        self._kinds = persistence.kinds_for(calendar.step, self.is_long)
+        self._kinds = persistence.kinds_for(calendar.step, self.is_long, periods, scales.values[-1])
 
         self._posterior = self._exact_fit()
         self.is_exact = self._posterior is not None
@@ -195,7 +194,7 @@ class HistoryFit:
         # Among zeros or repeated values every change is a surprise, and those are all there is to forecast.
         is_lumpy = scales.is_intermittent or np.count_nonzero(np.diff(values)) < len(values) / 2
         if not is_lumpy and (found.spikes.any() or found.shifts.any()):
-            tamed = history.tame(values, found, self.settings)
+            tamed = surprises.tame(values, found, self.settings)
             kept = ~tamed.is_closure
             actual = scales.values[:, kept]
             scales.restate(tamed.values[kept])

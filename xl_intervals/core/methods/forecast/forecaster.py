@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask, blocks
-from xl_intervals.core.methods.forecast import history, persistence, rivals
-from xl_intervals.core.methods.forecast.calendar import ForecastCalendar
+from xl_intervals.core.methods.forecast import opening, persistence, rivals
+from xl_intervals.core.methods.forecast.calendar import WEEK, ForecastCalendar
 from xl_intervals.core.methods.forecast.calibration import AS_NORMAL, LearntRanges
-from xl_intervals.core.methods.forecast.fit import WEEK, HistoryFit
+from xl_intervals.core.methods.forecast.fit import HistoryFit
 from xl_intervals.core.methods.forecast.outlook import Blended, Correlation, Outlook
 from xl_intervals.core.methods.forecast.scales import Scales
 from xl_intervals.core.methods.forecast.settings import SETTINGS, Settings
@@ -31,9 +31,9 @@ class Forecaster:
         settings: Settings = SETTINGS,
     ) -> None:
         """`periods` are whole, distinct and in order. `drivers` has a row for each. With `log_y`, y holds logs."""
-        drivers, self.opening = np.empty((0, len(y))) if drivers is None else drivers, history.Opening()
-        if not log_y and not y.all():
-            kept, self.opening, calendar = history.allow_for_zeros(periods, y, calendar, len(drivers) > 0)
+        drivers, self.opening = np.empty((0, len(y))) if drivers is None else drivers, opening.Opening()
+        if not log_y:
+            kept, self.opening, calendar = opening.find(periods, y, drivers, calendar)
             periods, y, drivers = periods[kept], y[kept], drivers[:, kept]
         self.last, self._y = periods[-1], y
         scales = Scales(y, log_y, self.opening.has_quiet_times)
@@ -79,13 +79,13 @@ class Forecaster:
 
         if fit.is_exact or fit.scales.is_intermittent:
             return self._outlook(periods, move, spread, correlation)
-        stretch, is_open = rivals.stretch(fit, horizons, level, spread), self.opening.is_open(periods)
+        stretch, open_shares = rivals.stretch(fit, horizons, level, spread), self.opening.shares_at(periods)
         if fit.is_long:
             shape = self._calibration.at(horizons, spread)
-            return Blended(fit, move, spread, self.df, correlation, is_open, shape, stretch)
+            return Blended(fit, move, spread, self.df, correlation, open_shares, shape, stretch)
         one_step = np.sqrt(posterior.variances.sum(axis=1, keepdims=True))
         widened = spread * self._volatility * (spread / one_step) ** fit.settings.drift_doubt
-        return Blended(fit, move, widened, self.df, correlation, is_open, stretch=stretch)
+        return Blended(fit, move, widened, self.df, correlation, open_shares, stretch=stretch)
 
     def in_history(self, periods: Floats, drivers: Floats) -> Outlook:
         """What was to be expected of past periods, each from the one before, with the effects as they are now known."""
@@ -118,7 +118,7 @@ class Forecaster:
         fit, unit = self.fit, self.fit.scales.unit
         if fit.scales.is_intermittent and not fit.is_exact:
             return SlowSales.expected(self._y, move[0] * unit, spread[0] * unit, correlation)
-        return Blended(fit, move, spread, self.df, correlation, self.opening.is_open(periods))
+        return Blended(fit, move, spread, self.df, correlation, self.opening.shares_at(periods))
 
     def _unseen(self, horizons: Floats) -> Floats:
         """The spread, over the model's, of what the history is too short to show: a yearly pattern, or a change as slow

@@ -199,35 +199,34 @@ class InWeeks(Holidays):
 
 
 class InMonths(Holidays):
-    """What a month's place in the year does not tell: whether it has Easter, and a country's working days in it."""
+    """What a month's place in the year does not tell: its share of Easter, its working days and a leap day."""
 
     def __init__(self, days: Days, country: Country | None, periods: Floats, length: int) -> None:
         super().__init__(days, country, periods)
         self._length = length
-        self.names = {"Easter": 0, "One more working day": 1} if country else {"Easter": 0}
-        table = np.array([[20.0, 1.0]])[:, : len(self.names)]
+        self.names = {"Easter": 0, "One more working day": 1, "Leap day": 2}
+        table = np.array([[20.0, 1.0, 4.0]])
         self.block = Pattern("holidays", self.columns, table, np.zeros(1), 30 * table[0], is_rare=country is None)
 
     def typical(self, periods: Floats) -> dict[str, Floats]:
-        return dict(zip(self.names, np.eye(len(self.names)), strict=True))
+        terms = self.columns(periods)
+        return {name: np.eye(len(terms))[row] for name, row in self.names.items() if terms[row].any()}
 
     def columns(self, periods: Floats) -> Floats:
         months = self._days(periods).astype(np.int64).astype("datetime64[D]").astype("datetime64[M]")
         months -= months.astype(np.int64) % self._length
-        first, end = months.astype("datetime64[D]"), (months + self._length).astype("datetime64[D]")
-        starts, length = first.astype(np.int64).astype(float), (end - first).astype(np.int64)
-        easter = _share_of_easter(starts, length)
-        if not self._country:
-            return np.array([easter])
-        official = list(self._country(np.unique(Dates(starts).year).tolist()))
-        working = np.busday_count(first, end, holidays=np.array(official, np.int64).astype("datetime64[D]"))
-        return np.array([easter, working - 5 / 7 * length])
+        first, end = (each.astype("datetime64[D]").astype(np.int64) for each in (months, months + self._length))
+        official = self._country(np.unique(Dates(first.astype(float)).year).tolist()) if self._country else []
+        return _of_months(first, end, np.array(list(official), np.int64))
 
 
 @reused
-def _share_of_easter(starts: Floats, length: Ints) -> Floats:
-    after = Dates(starts).after_easter
-    return np.asarray(np.clip(np.minimum(after + length, 2) - np.maximum(after, -6), 0, 8) / 8)
+def _of_months(first: Ints, end: Ints, official: Ints) -> Floats:
+    dates, length = Dates(first.astype(float)), end - first
+    easter = np.clip(np.minimum(dates.after_easter + length, 2) - np.maximum(dates.after_easter, -6), 0, 8) / 8
+    first_day, end_day, days_off = (each.astype("datetime64[D]") for each in (first, end, official))
+    has_leap_day = (length == 29) | ((length == 91) & (dates.month == 1))
+    return np.array([easter, np.busday_count(first_day, end_day, holidays=days_off) - 5 / 7 * length, has_leap_day])
 
 
 def _hour_of(times: Floats) -> Ints:

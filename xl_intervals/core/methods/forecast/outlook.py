@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats, Mask, blocks
+from xl_intervals.core.arrays import Floats, blocks
 from xl_intervals.core.coverage import Coverage, joint_tail, t_beyond
 from xl_intervals.core.distribution import ABOVE, BELOW, Distribution
 from xl_intervals.core.methods.forecast.calibration import Quantiles
@@ -25,6 +25,7 @@ Correlation = Callable[[int, Floats], float]
 
 _FARTHEST = 40.0  # asinh of a t beyond which a probability is 0 or 1
 _FULL_STRETCH = 2.2  # the t from which a bound allows in full for rival futures: about that of a 95% range
+_FULL_BREAK = 1.3  # and for a break that comes or ends at another time: about that of an 80% range
 _SCORES, _SCORE_WEIGHTS = np.polynomial.hermite_e.hermegauss(9)
 
 
@@ -52,20 +53,21 @@ class Blended(Outlook):
         spread: Floats,
         df: float,
         correlation: Correlation,
-        is_open: Mask,
+        open_shares: Floats,
         shape: Quantiles | None = None,
         stretch: Floats | None = None,
     ) -> None:
         """`move`, from the last value, and `spread` have a row for each scale and a column for each scenario.
-        `stretch` is from `rivals`."""
+        `open_shares` are from `Opening`, and `stretch` is from `rivals`."""
         scales = fit.scales
-        self._scales, self._df, self._correlation, self._is_open, self._shape = scales, df, correlation, is_open, shape
+        self._scales, self._df, self._correlation, self._shape = scales, df, correlation, shape
         self._centre, self._spread = scales.values[:, -1:] + move, spread
-        self._stretch = stretch
+        self._stretch, self._open_shares, self._is_always_open = stretch, open_shares, bool((open_shares == 1).all())
         self._knee = scales.knee(move[-1], spread[-1])
         self._used = np.flatnonzero(fit.weights).tolist()
         self._blend = fit.weights[self._used]
-        self._floor, self._ceiling = 0.0 if fit.stops_at_zero else -np.inf, np.inf if fit.is_exact else scales.ceiling
+        self._floor = -np.inf if self._is_always_open and not fit.stops_at_zero else 0.0
+        self._ceiling = np.inf if fit.is_exact else scales.ceiling
         self._summed: Blended | None = None
 
     def total(self) -> "Blended":
@@ -74,13 +76,11 @@ class Blended(Outlook):
         total = copy(self)
         vars(total).pop("_middle", None)
         total._summed, total._centre, total._spread = self, self._centre.copy(), self._spread.copy()
-        if np.count_nonzero(self._is_open) <= 1:
+        if np.count_nonzero(self._open_shares[-1]) <= 1:
             return total
-        if self._shape:
-            total._shape = self._shape._replace(each=np.zeros((*self._shape.each.shape[:2], 1)))
         for scale in self._used:
             kind, centre, spread = self._scales.kinds[scale], self._centre[scale], self._spread[scale]
-            shares = self._is_open.astype(float)
+            shares = self._open_shares.mean(axis=0)
             if kind == ROOT:
                 shares *= np.hypot(np.maximum(centre, 0.0), spread) + 1e-300
             elif kind == LOG:
@@ -90,8 +90,9 @@ class Blended(Outlook):
             together = self._correlation(scale, shares)
             own = (1 - together * together) * spread * spread
             total._spread[scale] *= together
-            if total._shape:
-                total._shape.each[scale, :, 0] = total._shape.of_total(scale, shares)
+            if self._shape and scale == self._used[self._blend.argmax()]:
+                learnt = self._shape.of_total(shares)[:, None]
+                total._shape = self._shape._replace(each=np.tile(learnt, (len(self._centre), 1, 1)))
             if kind == ROOT:
                 total._centre[scale] = np.where(centre > 0, np.sqrt(centre * centre + own), centre + np.sqrt(own))
             elif kind == LOG:
@@ -129,7 +130,7 @@ class Blended(Outlook):
     def above(self, target: Floats) -> Floats:
         with np.errstate(over="ignore"):
             target = target / self._scales.unit
-        if not self._spread.any():
+        if not (self._spread.any() or np.ptp(self._open_shares, axis=0).any()):
             median = np.maximum(self._middle[0], self._floor)
             return np.heaviside(median - target + 1e-12 * np.abs(median), 1.0)
         chance = np.empty(len(target))
@@ -165,7 +166,11 @@ class Blended(Outlook):
             if self._stretch is not None:
                 values += stretched * np.where(t < 0, *self._stretch[:, scale, rows])
             each.append(self._scales.back(self._scales.kinds[scale], values, self._knee[rows]))
-        back = np.where(self._is_open[rows], np.minimum(each, self._ceiling), 0.0)
+        back = np.minimum(each, self._ceiling)
+        if not self._is_always_open:
+            least, likeliest, greatest = self._open_shares[:, rows]
+            share = likeliest + np.minimum(np.abs(t) / _FULL_BREAK, 1) * (np.where(t < 0, least, greatest) - likeliest)
+            back = np.where(share > 0, share * np.maximum(back, 0.0), 0.0)
         return back.sum(axis=-1, keepdims=True) if self._summed else back
 
     def _bent(self, t: Floats | float, scale: int, rows: slice) -> Floats | float:

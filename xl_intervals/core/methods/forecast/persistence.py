@@ -64,6 +64,8 @@ NOISE, WALK, FADING, FACTOR = np.array(
 ).T
 COUNT = len(NOISE)
 _FOR_ANY_HISTORY, _FOR_WEEKS = 11, 23  # the first so many
+_FOR_HOURS = np.array([20, 22, 27])  # departures that last for hours or days, and hardly any drift
+_WANDERS = 1.8  # the usual change in a week over that in a day; a random walk has 2.6
 LOG_PRIOR = np.zeros(COUNT)
 LOG_PRIOR[0] = 1.0  # a slope that wanders slowly is hard to see in a history and costly to miss
 LOG_PRIOR[_FOR_ANY_HISTORY - 1] = 0.5  # on most histories, this departure stands for all the others too
@@ -72,12 +74,16 @@ FACTORS, FACTOR_OF = np.unique(FACTOR, return_inverse=True)
 _FORGOTTEN = -100.0  # the log of a memory too faint to matter; fainter ones would be slow, subnormal numbers
 
 
-def kinds_for(step: float, is_long: bool) -> Ints:
+def kinds_for(step: float, is_long: bool, periods: Floats, values: Floats) -> Ints:
     """For periods of `step` days. From hour to hour a day's weather looks like momentum or a quick drift, which would
-    be wrong by the next day. So hours drift slowly, unless they are a plain random walk."""
+    be wrong by the next day. So hours only drift slowly, unless they are seen to wander from week to week."""
     if not is_long or step > 1:
         return np.arange(_FOR_WEEKS if is_long else _FOR_ANY_HISTORY)
-    return np.flatnonzero((step == 1) | (WALK <= 0.005) | ((NOISE == 0) & (FADING == 0)))
+    if step < 1:
+        in_a_day, in_a_week = (np.abs(values - np.interp(periods - days / step, periods, values)) for days in (1, 7))
+        if np.median(in_a_week) <= _WANDERS * np.median(in_a_day):
+            return _FOR_HOURS
+    return np.arange(COUNT)
 
 
 def remaining(log_share: Floats) -> Floats:

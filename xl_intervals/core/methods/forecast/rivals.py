@@ -3,13 +3,14 @@
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
+from xl_intervals.core.methods.forecast.calendar import DAYS_A_YEAR, WEEK
 from xl_intervals.core.methods.forecast.fit import HistoryFit
 
 _RETURN_DAYS = 10  # the horizon at which half of the way back to the usual level is allowed for
 _USUAL_DAYS = 140  # the half-life of the memory of that level
 _OUT_OF_REACH = 20  # spreads away, beyond which an everyday rival counts less and less
-_DAYS_TO_SETTLE, _PERIODS_TO_SETTLE = 182, (6, 26)  # after which a change of level is taken to last
-_LONG_GAP = 3  # periods; after a gap as long as this, a business may take time to get going again
+_WEEKS_TO_SETTLE, _FEWEST_TO_SETTLE = 26, 6
+_LONG_GAP = 4  # periods, and days too; after a gap as long as this, a business may take time to get going again
 
 
 def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats) -> Floats:
@@ -22,7 +23,8 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats) ->
         usual = fit.residuals[:, kept] @ weights[:, None] / weights.sum()
         gaps = np.array([usual - level, fit.spikes[:, -1:] - level, -fit.coefficients[:, -1:] * horizons])
         gaps /= 1 + np.square(gaps / spread / _OUT_OF_REACH)
-        gaps[0] *= settings.pull * later / (later + _RETURN_DAYS)
+        years = max(1, -fit.periods[0] * fit.calendar.step / DAYS_A_YEAR)  # with few, the departure may be a season
+        gaps[0] *= settings.pull / years * later / (later + _RETURN_DAYS)
         gaps[1] *= settings.stay
         gaps[2] *= settings.stall
     else:
@@ -44,7 +46,8 @@ def _comparable(fit: HistoryFit) -> Mask:
 def _undone(fit: HistoryFit, horizons: Floats, level: Floats) -> Floats | float:
     """The way back to the level before a recent upset: a strike may end, and a shop that has reopened may recover."""
     settle = _time_to_settle(fit)
-    rows = np.flatnonzero((fit.shifts[1:] != 0) | (np.diff(fit.periods) > _LONG_GAP))  # the last before each upset
+    is_after_gap = np.diff(fit.periods) * min(fit.calendar.step, 1) >= _LONG_GAP
+    rows = np.flatnonzero((fit.shifts[1:] != 0) | is_after_gap)  # the last before each upset
     if len(rows):
         rows = rows[(fit.periods[rows + 1] > -settle) & _comparable(fit)[rows]]
     if not len(rows):
@@ -57,5 +60,5 @@ def _undone(fit: HistoryFit, horizons: Floats, level: Floats) -> Floats | float:
 
 
 def _time_to_settle(fit: HistoryFit) -> float:
-    fewest, most = _PERIODS_TO_SETTLE
-    return min(max(_DAYS_TO_SETTLE / fit.calendar.step, fewest), most)
+    """The periods after which a change of level is taken to last: 14 days of hours, 69 days, 26 weeks or 12 months."""
+    return float(max(_WEEKS_TO_SETTLE * np.sqrt(WEEK / fit.calendar.step), _FEWEST_TO_SETTLE))

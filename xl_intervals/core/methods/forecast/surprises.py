@@ -183,7 +183,27 @@ def _lone_step(periods: Floats, values: Floats, length: float) -> Floats:
     return steps
 
 
-def closures(shifts: Floats) -> Mask:
+class Tamed(NamedTuple):
+    values: Floats  # with the spikes cut down
+    is_closure: Mask
+    shifts: Floats  # each change of level, in ordinary errors
+    odds_of_new_level: float  # against a one-off, for a spike in the last period
+
+
+def tame(values: Floats, found: Surprises, settings: Settings) -> Tamed:
+    is_closure = _closures(found.shifts)
+    shifts = found.shifts / found.usual
+    shifts[is_closure | np.roll(is_closure, 1)] = 0.0
+    # A spike is cut down to the limit, and so still widens the range a little: it may recur.
+    limit, sizes = settings.spike * found.usual, np.abs(found.departures) + 1e-100
+    cut = (found.spikes != 0) * found.departures * (1 - np.minimum(limit / sizes, 1))
+    # The last value may be the start of a new level, as likely as such things have been.
+    odds = float(np.count_nonzero(shifts) + 1) / float(np.count_nonzero(found.spikes[:-3]) + 1)
+    cut[-1] /= 1 + odds
+    return Tamed(values - cut, is_closure, shifts, odds)
+
+
+def _closures(shifts: Floats) -> Mask:
     """The periods between a change of level and a later one that undoes it, if they are a small part of the history."""
     is_closed = np.zeros(len(shifts), bool)
     starts, level = np.flatnonzero(shifts), shifts.cumsum()

@@ -3,20 +3,20 @@
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
-from xl_intervals.core.methods.forecast.calendar import ForecastCalendar, comes_round
+from xl_intervals.core.methods.forecast.calendar import DAYS_A_YEAR, ForecastCalendar, comes_round
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.countries import NO_HOLIDAYS, holidays_of
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.timeline import Timeline
 
-_DAYS_A_YEAR, _SECONDS_A_DAY = 365.25, 86_400
+_SECONDS_A_DAY = 86_400
 
 
 def calendar_of(timeline: Timeline, options: Options) -> ForecastCalendar:
     def days(periods: Floats) -> Floats:
         return np.asarray(timeline.dates(periods)).astype(np.int64) / _SECONDS_A_DAY
 
-    step = _DAYS_A_YEAR / timeline.cycles["year"] if "year" in timeline.cycles else np.inf
+    step = DAYS_A_YEAR / timeline.cycles["year"] if "year" in timeline.cycles else np.inf
     step = 1.0 if timeline.unit == "weekday" else round(step, 9)
     calendar = ForecastCalendar(_cycles(timeline, options.season), step, days if timeline.has_dates else None)
     if options.holidays is None:

@@ -9,6 +9,7 @@ import numpy as np
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.coverage import Coverage, multiplier
 from xl_intervals.core.methods.forecast import explanation
+from xl_intervals.core.methods.forecast.calendar import DAYS_A_YEAR
 from xl_intervals.core.methods.forecast.cycles import Pattern
 from xl_intervals.core.methods.forecast.dates import Dates
 from xl_intervals.core.special import stdtr
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from xl_intervals.model.methods.forecast import ForecastMethod
 
 _MOST_PLACES = 100_000
-_DAYS_A_MONTH = 365.25 / 12
 
 
 class Contributions(NamedTuple):
@@ -66,9 +66,10 @@ def _places(forecast: "ForecastMethod", block: Pattern) -> Iterator[tuple[str, F
     if block.name == "fortnight":
         length = 2 * calendar.cycles.get("week", 1)
     else:
-        length = calendar.cycles.get(block.name) or 12 * _DAYS_A_MONTH / calendar.step
+        length = calendar.cycles.get(block.name) or DAYS_A_YEAR / calendar.step
     periods = np.unique(np.linspace(1, round(length), min(round(length), _MOST_PLACES)).round())
-    periods = periods[forecast.forecaster.opening.is_open(periods + forecast.forecaster.last)]
+    opening, times = forecast.forecaster.opening, periods + forecast.forecaster.last
+    periods = periods[opening.shares_at(times)[1] == 1 if block.name == "year" else opening.is_open(times)]
     labels = _labels(forecast, block.name, periods)
     columns = block.columns(periods)
     columns -= columns.mean(axis=1, keepdims=True)

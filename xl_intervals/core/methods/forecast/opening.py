@@ -1,14 +1,14 @@
-"""A history made fit to learn from: less the periods in which nothing could happen, and with its surprises tamed."""
+"""When a business is open. The periods in which nothing could happen are left out of the fit."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
-from xl_intervals.core.methods.forecast import surprises
+from xl_intervals.core.methods.forecast import breaks
+from xl_intervals.core.methods.forecast.breaks import Breaks, runs_of
 from xl_intervals.core.methods.forecast.calendar import ForecastCalendar, comes_round
 from xl_intervals.core.methods.forecast.scales import FEW_ZEROS
-from xl_intervals.core.methods.forecast.settings import Settings
 
 _FEWEST_AFTER_LAUNCH = 6
 _FEWEST_SINCE_ZEROS = 24
@@ -17,26 +17,45 @@ _ROUNDS_TO_BE_SURE = 3  # times round a cycle, before a place that was always ze
 
 
 class Opening(NamedTuple):
-    """The places in a cycle at which a business is closed, as a shop may be on Sundays."""
+    """The places in a cycle at which a business is closed, as a shop may be on Sundays, and its yearly breaks."""
 
     length: float = 1.0
     closed: Floats = np.empty(0)
     has_quiet_times: bool = False  # at which most of its zeros fall, as in the small hours
+    breaks: Breaks | None = None
 
     def is_open(self, periods: Floats) -> Mask:
+        """Breaks apart."""
         return ~np.isin(periods % self.length, self.closed) if len(self.closed) else np.ones(len(periods), bool)
 
+    def shares_at(self, periods: Floats) -> Floats:
+        """Of the usual level, in three rows: the least, the likeliest and the greatest."""
+        return self.is_open(periods) * (self.breaks.shares_at(periods) if self.breaks else np.ones((3, 1)))
 
-def allow_for_zeros(
+
+def find(
+    periods: Floats, y: Floats, drivers: Floats, calendar: ForecastCalendar
+) -> tuple[Mask, Opening, ForecastCalendar]:
+    """The rows to fit, the opening times and the cycles left."""
+    yearly, opening = breaks.find(periods, y, drivers, calendar), Opening()
+    kept = yearly.shares == 1 if yearly else np.ones(len(y), bool)
+    if yearly and yearly.shares[-1] == 0 and not comes_round(periods[kept], calendar.cycles["year"]):
+        # One open season would pass for a rise and a fall. The zeros on both sides of it show that it is a season.
+        return np.ones(len(y), bool), Opening(has_quiet_times=True, breaks=yearly), calendar
+    if not y[kept].all():
+        kept[kept.nonzero()], opening, calendar = _allow_for_zeros(periods[kept], y[kept], calendar, len(drivers) > 0)
+    return kept, opening._replace(breaks=yearly), calendar
+
+
+def _allow_for_zeros(
     periods: Floats, y: Floats, calendar: ForecastCalendar, has_drivers: bool
 ) -> tuple[Mask, Opening, ForecastCalendar]:
-    """The rows to fit, the opening times and the cycles left. Zeros agree so easily that they make a history look too
-    predictable."""
-    opening, kept = _opening(periods, y, calendar), np.ones(len(y), bool)
-    kept &= opening.is_open(periods)
+    """Zeros agree so easily that they make a history look too predictable."""
+    opening = _opening(periods, y, calendar)
+    kept = opening.is_open(periods)
     rows = np.flatnonzero(kept)
     is_zero = y[rows] == 0
-    edges = np.flatnonzero(np.diff(is_zero, prepend=False, append=False)).reshape(-1, 2)
+    edges = runs_of(is_zero)
     is_launch = False
     if len(edges) and not has_drivers:
         start, end = edges[np.diff(edges).argmax()]
@@ -74,23 +93,3 @@ def _opening(periods: Floats, y: Floats, calendar: ForecastCalendar) -> Opening:
     if zeros[~is_closed].sum() > FEW_ZEROS * counts[~is_closed].sum():
         return Opening(has_quiet_times=True)
     return Opening(lengths[-1], places[is_closed])
-
-
-class Tamed(NamedTuple):
-    values: Floats  # with the spikes cut down
-    is_closure: Mask
-    shifts: Floats  # each change of level, in ordinary errors
-    odds_of_new_level: float  # against a one-off, for a spike in the last period
-
-
-def tame(values: Floats, found: surprises.Surprises, settings: Settings) -> Tamed:
-    is_closure = surprises.closures(found.shifts)
-    shifts = found.shifts / found.usual
-    shifts[is_closure | np.roll(is_closure, 1)] = 0.0
-    # A spike is cut down to the limit, and so still widens the range a little: it may recur.
-    limit, sizes = settings.spike * found.usual, np.abs(found.departures) + 1e-100
-    cut = (found.spikes != 0) * found.departures * (1 - np.minimum(limit / sizes, 1))
-    # The last value may be the start of a new level, as likely as such things have been.
-    odds = float(np.count_nonzero(shifts) + 1) / float(np.count_nonzero(found.spikes[:-3]) + 1)
-    cut[-1] /= 1 + odds
-    return Tamed(values - cut, is_closure, shifts, odds)
