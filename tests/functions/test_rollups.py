@@ -185,7 +185,7 @@ def test_one_shops_later_figures_do_not_stop_the_others():
     [
         (without(DATA, "S001", PAST[:-2]), "needs at least 3 periods"),
         (pd.concat([DATA, DATA[60:61]], ignore_index=True), '"per=month"'),
-        (without(DATA, "S001", PAST[PAST.month % 3 != 0]), "not the other groups' months"),
+        (without(DATA, "S001", PAST[PAST.month % 3 != 0]), "not the same months as the other groups'"),
     ],
 )
 def test_a_bad_group_stops_only_the_sums_that_hold_it(data, words):

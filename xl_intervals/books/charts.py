@@ -140,9 +140,11 @@ def bar_chart(
 ) -> Any:
     """Bars from the top down. They get `whiskers` that reach so far below and above, or else labels in that format."""
     chart = workbook.add_chart({"type": "bar"})
-    look: dict[str, Any] = {"fill": {"color": style.LIGHT_BLUE if whiskers else style.NAVY}, "gap": 45}
+    gap = 45 if all(names.values) else 0  # where some rows have no name, those are the gaps
+    look: dict[str, Any] = {"fill": {"color": style.LIGHT_BLUE if whiskers else style.NAVY}, "gap": gap}
     if whiskers:
         look["y_error_bars"] = {"type": "custom", "line": {"color": style.NAVY, "width": 1.25}}
+        look["y_error_bars"]["end_style"] = 1 if gap else 0  # an empty row would show its caps
         for side, cells in zip(("minus", "plus"), whiskers, strict=True):
             look["y_error_bars"] |= {f"{side}_values": cells.reference, f"{side}_data": list(cells.values)}
     else:
@@ -151,7 +153,7 @@ def bar_chart(
     _frame(chart, title, axis, Axis(""))
     chart.set_x_axis(_axis(axis, gridlines=True) | {"crossing": None, "label_position": "next_to"})
     names_axis = {"reverse": True, "crossing": "max", "interval_unit": 1, "num_font": _font(10, style.INK)}
-    chart.set_y_axis(_axis(Axis(""), gridlines=False) | names_axis)
+    chart.set_y_axis(_axis(Axis(""), gridlines=False) | names_axis | {"major_tick_mark": "none"})
     chart.set_legend({"none": True})
     return chart
 

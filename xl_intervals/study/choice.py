@@ -12,7 +12,7 @@ from xl_intervals.core.band import Band
 from xl_intervals.core.coverage import Coverage
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.options import Family, Options, option_names
-from xl_intervals.inputs.table import Table
+from xl_intervals.inputs.table import NO_Y, Table
 from xl_intervals.model.diagnosis import Finding
 from xl_intervals.model.methods.groups import Group
 from xl_intervals.model.model import Model
@@ -67,10 +67,11 @@ def best_for(given: Study, unanswered: Callable[[Study], float]) -> Study:
 
 
 def _forecast_instead(given: Study, unanswered: Callable[[Study], float]) -> Study | None:
-    """Where the timeline is the only driver, or the errors carry over in time."""
-    source = given.source
-    is_series = len(source.x) == len(source.timeline) and given.is_least_squares
-    if not is_series and _faulty_share(given, "forecast") <= _TOLERATED_SHARE:
+    """Where the timeline is the only driver, the scenarios may lie beyond its end, or the errors carry over in time."""
+    source, blank_rows = given.source, given.table.left_out.get(NO_Y, given.table.rows[:0])
+    has_scenarios = given.request.has_scenarios or bool((blank_rows > given.table.rows[-1]).any())
+    is_series = bool(source.timeline) and (len(source.x) == len(source.timeline) or has_scenarios)
+    if not (is_series and given.is_least_squares) and _faulty_share(given, "forecast") <= _TOLERATED_SHARE:
         return None
     with suppress(IntervalError):
         options = replace(source.options, forecast=True)

@@ -126,7 +126,12 @@ class Study:
         if self.is_yes_no:
             return False
         is_summed = self.table.per is not None or self.request.options.count
-        return is_summed or is_amount(self.table.y_name, self.symbol, self.table.y, self.is_forecast)
+        if is_summed or is_amount(self.table.y_name, self.symbol, self.table.y, over_time=False):
+            return True
+        if not (self.is_forecast and is_amount(self.table.y_name, self.symbol, self.table.y, over_time=True)):
+            return False
+        # Only its values say so, and a running total has such values too.
+        return bool(self.table.groups) or all(each.code != "running_total" for each in self.findings[self.largest[0]])
 
     @cached_property
     def forecasts(self) -> "dict[Group, ForecastMethod]":

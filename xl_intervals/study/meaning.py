@@ -24,7 +24,8 @@ _LEVEL_WORDS = re.compile(
 _AMOUNT_WORDS = re.compile(
     r"\b(sales|revenues?|turnover|umsatz|ventas|ventes|income|profit|ebitda?|costs?|kosten|spend(ing)?|expenses?"
     r"|expenditure|amount|units|qty|quantity|orders|bookings|billings|shipments|demand|volume|claims|calls|tickets"
-    r"|visits|production|output|consumption|usage|purchases|payments|receipts|exports|imports|actuals?|total)\b"
+    r"|visits|production|output|consumption|usage|purchases|payments|receipts|exports|imports|actuals?|total"
+    r"|cash ?flow|earnings|payroll|fees|opex|capex|cogs|gmv)\b"
 )
 
 

@@ -22,8 +22,9 @@ from xl_intervals.inputs.timeline.joined import MOST_TIME_COLUMNS, two_columns
 from xl_intervals.study.meaning import is_amount, symbol_of
 
 Unusable = Literal[
-    "unreadable", "sparse", "constant", "id", "text", "copy", "part", "twin", "unasked", "no future", "surplus"
-]
+    "unreadable", "sparse", "constant", "id", "text", "copy", "part", "twin", "coarser", "unasked", "no future",
+    "surplus",
+]  # fmt: skip
 
 MOST_DRIVERS = 30
 _MOST_LABELS = 50
@@ -32,10 +33,12 @@ _LEAST_FILLED = 0.7
 _SAMPLE_ROWS = 20_000
 _MOST_PARTS, _ROWS_FOR_A_SUM = 60, 300
 _ROUNDED_SHARE = 0.005  # of a sum's range, by which rounded parts may miss it
-_SAME_RATIO = 0.9995  # a correlation that allows for rounding
-_RATIO_NAME = re.compile(r"%|\b(margin|ratio|share|pct|percent(age)?)\b")
+_ROUNDED_RATIO, _FEWEST_FOR_A_RATIO = 0.03, 10
+_RATIO_NAME = re.compile(r"%|(margin|ratio|share|pct|percent(age)?)\b")
 _ID_NAME = re.compile(r"(^|[\s_.])(id|key|code|ref|sku|zip|postcode|no\.?|nr\.?|#)$|^(id|rownames|unnamed\b.*|row)$")
 _DERIVED_NAME = re.compile(r"(\b|_)(per|log|ln|min|max)(\b|_)|[/%]")
+_USUAL_OUTCOMES = ("y", "outcome", "result", "price", "salary", "wage", "score", "churn", "default", "won", "converted")
+_STAMP_NAME, _EARLIEST_STAMP = re.compile(r"timestamp|^(date|time|epoch|unix.*)$"), 9e8  # seconds, in 1998
 _TIME_NAME = re.compile(r"\b(year|yr|fy|jahr|period|quarter|month|week|day|time)\b")
 
 
@@ -43,7 +46,7 @@ _TIME_NAME = re.compile(r"\b(year|yr|fy|jahr|period|quarter|month|week|day|time)
 class ColumnRoles:
     y: str
     x: list[str]  # the usable drivers, with the timeline first
-    timeline: list[str]  # one column, or a year and a part of it; empty if there is none
+    timeline: list[str]  # one column, or several such as Year and Month; empty if there is none
     by: list[str]  # the labels that make each period unique
     label: str | None
     passed_over: dict[str, Unusable]
@@ -86,6 +89,8 @@ def propose(
     )
     affordable = _most_affordable([tables[name] for name in strongest], most_rows // groups)
     passed_over |= dict.fromkeys(strongest[affordable:], "surplus")
+    kept = {name: tables[name] for name in usable if name not in passed_over}
+    passed_over |= dict.fromkeys(_coarser_labels(kept), "coarser")
     usable = [name for name in usable if name not in passed_over]
     label = next((name for name, reason in passed_over.items() if reason in ("id", "text")), None)
     typos = {
@@ -97,8 +102,8 @@ def propose(
 
 
 def _outcome(extract: Extract) -> str:
-    """The last column whose name says that it is an amount, or else the last that can be predicted."""
-    found: list[tuple[bool, int, str]] = []
+    """The last column that is named as an amount, or else as another usual outcome, or else that can be predicted."""
+    found: list[tuple[bool, bool, int, str]] = []
     for name, column in extract.columns.items():
         try:
             table = read_table(extract.block([name]), extract.block([name]), None, Options(as_is=True))
@@ -106,10 +111,11 @@ def _outcome(extract: Extract) -> str:
             continue
         predictor = table.predictors[0]
         if not (predictor.is_date or predictor.periods or _is_id(table) or _TIME_NAME.search(fold(name))):
-            found.append((is_amount(name, symbol_of(column, table.y), table.y, over_time=False), len(found), name))
+            adds_up = is_amount(name, symbol_of(column, table.y), table.y, over_time=False)
+            found.append((adds_up, fold(name) in _USUAL_OUTCOMES, len(found), name))
     if not found:
         raise IntervalError(f"{extract.source} has no column of numbers to predict. Choose other data.")
-    return max(found)[2]
+    return max(found)[-1]
 
 
 def _timeline(tables: dict[str, Table]) -> list[str]:
@@ -130,7 +136,8 @@ def _timeline(tables: dict[str, Table]) -> list[str]:
     ]
     for name, table in tables.items():
         predictor = table.predictors[0]
-        if predictor.is_date or (predictor.periods and not (years and name in parts)):
+        is_unix_time = _STAMP_NAME.search(fold(name)) and table.x.min() >= _EARLIEST_STAMP
+        if predictor.is_date or is_unix_time or (predictor.periods and not (years and name in parts)):
             return [name]
     if years:
         return [years[0], *parts[:1]]
@@ -191,6 +198,8 @@ def _is_made_from_y(table: Table) -> bool:
         return False
     if predictor.levels:  # in the order of y, each label comes in one run
         return int(np.count_nonzero(np.diff(x[np.lexsort((x, y))]))) < len(np.unique(x)) and _is_function(y, x)
+    if len(np.unique(y)) == 2 and len(np.unique(np.column_stack([y, x == 0]), axis=0)) == 2 and 0 in x:
+        return True  # zero for one outcome and never for the other, as an amount won is
     steps = np.diff(x[np.argsort(y, kind="stable")])
     return bool((steps >= 0).all() or (steps <= 0).all()) and _is_function(y, x)
 
@@ -230,16 +239,37 @@ def _sums_among(columns: Floats) -> list[set[int]]:
 
 
 def _ratios_of_y(tables: dict[str, Table]) -> list[str]:
-    """The columns that are named as a ratio and are one of y and another column, as a margin is."""
+    """The columns that are y times another, as clicks are of a click rate; or, if so named, a ratio of y and one."""
+    names = list(tables)[:_MOST_PARTS]
+    if len(names) < 2 or len((rows := _with_y([tables[name] for name in names]))[0]) < _FEWEST_FOR_A_RATIO:
+        return []
+    with np.errstate(all="ignore"):
+        y, x = np.log(np.abs(rows[0]))[:, None], np.log(np.abs(rows[1]))  # products become sums
+        allowed = _ROUNDED_RATIO * np.minimum(_spread(y), _spread(x))
 
-    def is_ratio(table: Table, other: Table) -> bool:
-        y, x = _with_y([table, other])
-        with np.errstate(all="ignore"):
-            ratios = y / x[:, 1], x[:, 1] / y
-            return len(y) >= 8 and any(np.corrcoef(x[:, 0], ratio)[0, 1] > _SAME_RATIO for ratio in ratios)
+        def is_among(at: int, made: Floats) -> bool:
+            return bool((_spread(x[:, [at]] - made) < allowed).any())
 
-    named = [name for name in tables if _RATIO_NAME.search(fold(name))][:_MOST_PARTS]
-    return [name for name in named if any(is_ratio(tables[name], tables[other]) for other in tables if other != name)]
+        named = [at for at, name in enumerate(names) if _RATIO_NAME.search(fold(name))]
+        ratios = [at for at in named if is_among(at, y - x) or is_among(at, x - y)]
+        allowed[ratios] = 0  # y times such a ratio only gives back the column that it was made from
+        return [name for at, name in enumerate(names) if at in ratios or is_among(at, y + x)]
+
+
+def _spread(logs: Floats) -> Floats:
+    """From each column's 10th percentile to its 90th. NaN where zeros, which have no log, reach that far."""
+    low, high = np.quantile(np.where(np.isfinite(logs), logs, np.inf), [0.1, 0.9], axis=0)
+    return np.where(np.isfinite(high), high - low, np.nan)
+
+
+def _coarser_labels(tables: dict[str, Table]) -> list[str]:
+    """The columns of labels that follow from another, as a grade does from a sub-grade, and would hide its effect."""
+    labels = {name: len(table.predictors[0].levels) for name, table in tables.items() if table.predictors[0].levels}
+    return [
+        name
+        for name, count in labels.items()
+        if any(_is_function(*_side_by_side([tables[fine], tables[name]]).T) for fine in labels if labels[fine] > count)
+    ]
 
 
 def _with_y(tables: list[Table]) -> tuple[Floats, Floats]:

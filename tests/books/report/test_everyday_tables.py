@@ -16,6 +16,10 @@ def report(tmp_path):
     return lambda data, y, **question: saved_values(xi.report(data, y, out=tmp_path / "out.xlsx", **question))
 
 
+def passed_over(sheets):
+    return next(row[1] for row in sheets["About"] if row[0] == "Passed over")
+
+
 def accounts(count=36):
     rng = np.random.default_rng(1)
     revenue = (200_000 * 1.01 ** np.arange(count) * rng.normal(1, 0.03, count)).round(2)
@@ -32,8 +36,8 @@ def accounts(count=36):
 def test_a_line_of_the_accounts_is_forecast_and_not_explained_by_the_others(report, y):
     sheets = report(accounts(), y)
     assert sheets["Summary"][0][0] == f"Forecast of {y}"
-    passed_over = next(row[1] for row in sheets["About"] if row[0] == "Passed over")
-    assert "COGS (adds up to the outcome" in passed_over and "Margin % (made from the outcome)" in passed_over
+    assert "COGS (adds up to the outcome" in passed_over(sheets)
+    assert "Margin % (made from the outcome)" in passed_over(sheets)
 
 
 def test_a_sum_that_is_asked_for_is_called_one_and_has_no_idle_driver(report):
@@ -102,3 +106,58 @@ def test_a_target_in_millions_may_end_in_a_small_m(report):
 def test_every_code_that_a_report_picks_out_exists():
     picked = (checks._BACKTESTS, checks._OF_SUMS, checks._SAID_ELSEWHERE, checks._WORTH_A_PAGE, answers._OF_THE_LINE)
     assert {code for codes in picked for code in codes} <= set(FINDINGS)
+
+
+def test_a_rate_is_not_explained_by_its_own_numerator(report):
+    rng = np.random.default_rng(4)
+    sent = rng.integers(200, 9000, 80)
+    clicks = rng.binomial(sent, 0.03)
+    data = pd.DataFrame({"Sent": sent, "Clicks": clicks, "CTR": (clicks / sent).round(4)})
+    assert passed_over(report(data, "CTR")) == "Clicks (made from the outcome)"
+
+
+def test_a_win_is_not_explained_by_the_amount_won(report):
+    rng = np.random.default_rng(5)
+    days, amount = rng.integers(5, 200, 200), rng.integers(1000, 90_000, 200)
+    won = rng.random(200) < 1 / (1 + np.exp(days / 80 - 1))
+    data = pd.DataFrame({"Days": days, "Booked": amount * won, "Stage": np.where(won, "Won", "Lost")})
+    assert passed_over(report(data, "Stage")) == "Booked (made from the outcome)"
+
+
+def test_a_labels_effect_is_not_cut_short_by_a_coarser_one(report):
+    rng = np.random.default_rng(6)
+    step = rng.integers(0, 9, 300)
+    grades = np.array([*"ABC"])[step // 3]
+    data = pd.DataFrame({"Grade": grades, "Band": [f"{g}-{'xyz'[s % 3]}" for g, s in zip(grades, step, strict=True)]})
+    data = data.assign(Term=rng.uniform(1, 5, 300))
+    data["Fee"] = 10 + 2 * step + data.Term + rng.normal(0, 0.3, 300)
+    first = table(report(data, "Fee")["Summary"], "Driver")[0]
+    assert first["Going from"] == "A-x to C-z" and first["Change"] == pytest.approx(16, abs=0.3)
+
+
+def test_future_rows_with_a_driver_get_a_forecast_and_not_a_line(report):
+    data = accounts(42)[["Month", "Revenue"]].assign(Budget=(200_000 * 1.01 ** np.arange(42)).round(-3))
+    data.loc[36:, "Revenue"] = np.nan
+    rows = report(data, "Revenue")["Summary"]
+    assert rows[0][0] == "Forecast of Revenue" and "Over the next 6 months" in prose(rows)
+
+
+@pytest.mark.parametrize("spelt", ["parts", "unix"])
+def test_any_timeline_that_can_be_read_is_found_unasked(report, spelt):
+    data = wandering_months()
+    month = data.pop("Month").dt
+    parts = {"Year": month.year, "Quarter": month.quarter.map("Qtr {}".format), "Month": month.month_name()}
+    stamps = {"timestamp": (month.normalize() - pd.Timestamp("1970-01-01")).dt.days * 86_400}
+    data = pd.DataFrame({**(parts if spelt == "parts" else stamps), "Sales": data.Sales})
+    assert "Over the next 12 months" in prose(report(data, "Sales")["Summary"])
+
+
+def test_a_running_total_is_not_added_up(report):
+    data = wandering_months(42)
+    data["Customers"] = (data.pop("Sales") / 10).cumsum().round()
+    assert "to total" not in prose(report(data, "Customers")["Summary"])
+
+
+def test_where_nothing_matters_no_one_driver_is_singled_out(report):
+    data = pd.DataFrame(np.random.default_rng(8).normal(50, 10, (60, 7)).round(1), columns=[*"ABCDEF", "Score"])
+    assert "no clear link between Score and any driver" in prose(report(data, "Score")["Summary"])

@@ -296,9 +296,11 @@ def test_the_forecast_follows_any_timeline(open_template, timeline):
     values = [float(y) for (y,) in pasted_rows(count, "Cost")[1:]]
     book = open_template("forecast.xlsx")
     book.set("Data!A1", [["When", "Cost"], *[*zip(times, values, strict=False)][::-1]])
+    book.set("periods", 12)  # years start with 3
     ys, xs, future = [[y] for y in values], [[x] for x in times[:count]], [[x] for x in times[count:]]
     assert book.read("results")[:13] == [*close(REG_FORECAST(ys, xs, future[:12], 0.95, "mean")), [""] * 3]
-    assert book.read("total") == close(REG_FORECAST(ys, xs, future[:12], 0.95, "total; mean"))
+    total = [[""] * 3] if timeline == "years" else REG_FORECAST(ys, xs, future[:12], 0.95, "total; mean")
+    assert book.read("total") == close(total)
     assert set(column(book, "history_y")) == set(values[-72:])
     assert book.errors() == {}
     if times[0] < 3000:
@@ -380,7 +382,7 @@ def test_a_price_is_not_totalled(open_template):
 def test_a_repeated_period_gets_advice_that_suits_a_template(open_template):
     book = open_template("forecast.xlsx")
     book.set("Data!A3", book.value("Data!A2"))
-    assert "Sum them first" in book.value("Answer!K17")
+    assert "use a PivotTable" in book.value("Answer!K17") and "many-series template" in book.value("Answer!K17")
     assert "by=" not in book.value("Answer!K17")
 
 
@@ -454,3 +456,27 @@ def test_without_the_add_in_the_first_sheet_keeps_its_values_until_it_says_why(t
                 book.recalculate()
                 said = book.value("Answer!A2") + book.value("Answer!K17")
                 assert "add-in is not running" in said or "no LAMBDA" in said, name
+
+
+@pytest.mark.parametrize("series", [1, 3, 10])
+def test_bars_spread_evenly_over_their_chart(open_template, series):
+    book = open_template("many-series.xlsx")
+    book.clear("Data!A1:C400")
+    book.set("Data!A1", long_table(series, 40))
+    names = column(book, "bar_name")
+    rows = [row for row, name in enumerate(names) if name]
+    assert [names[row] for row in rows] == [f"Store {store}" for store in range(series, 0, -1)]
+    assert abs(rows[0] - (len(names) - 1 - rows[-1])) <= 1 and rows[0] <= len(names) / series
+    assert [length > 0 for length in column(book, "bar_fit")] == [name != "" for name in names]
+
+
+def test_a_slope_along_dates_is_said_to_be_by_the_day(open_template):
+    book = open_template("one-predictor.xlsx")
+    book.set("Data!A1", [["Month", "Sales"], *([45_000 + 30 * row, 60 * row + row % 2] for row in range(9))])
+    assert book.value("Answer!A16") == "With each day, Sales rises by about 2.00"
+
+
+def test_years_are_forecast_three_ahead_and_not_added_up(open_template):
+    book = open_template("forecast.xlsx")
+    book.set("Data!A1", [["Year", "Sales"], *([2015 + row, 400 + 30 * row + row * row % 7] for row in range(11))])
+    assert book.value("periods") == 3 and book.value("Answer!A4").startswith("Next period:")

@@ -76,3 +76,12 @@ def test_a_list_of_orders_is_forecast_once_its_rows_are_added_up(opened):
     assert 'choose month under "Add the rows up by"' in ask("answer")["fault"]["message"]
     assert "next 12 months" in json.dumps(ask("answer", per="month")["headline"])
     assert "per=month" in ask("formula", per="month")["text"]
+
+
+def test_a_forecast_that_the_study_chose_has_a_forecasts_controls(opened):
+    lines = ["Month,Revenue,Costs,Profit"]
+    for month in range(30):
+        revenue, costs = 900 + 9 * month + month * month % 17, 500 + month**3 % 23
+        lines.append(f"{2022 + month // 12}-{month % 12 + 1:02}-01,{revenue},{costs},{revenue - costs}")
+    lines = [f"{line},{at**2 % 7 if at else 'Staff'}" for at, line in enumerate(lines)]
+    assert "next 5 months" in json.dumps(opened("\n".join(lines))("answer", ahead="5")["headline"])

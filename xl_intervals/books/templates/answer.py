@@ -266,7 +266,9 @@ class Answer:
         # The last findings say which other functions refuse an option, and that is no concern of a reader.
         shown = pad([row for row in found.value if row[1] != "Options"], _FINDINGS)
         texts = 'check_status:check_finding&""'
-        for words, instead in dict.fromkeys((*_REWORDED, *advice)):
+        swaps = dict((*_REWORDED, *advice))
+        for words in sorted(swaps, key=len, reverse=True):  # a short one may be part of a long one
+            instead = swaps[words]
             texts = f"SUBSTITUTE({texts},{quoted(words)},{quoted(instead)})"
             shown = [[cell.replace(words, instead) for cell in row] for row in shown]
         everything = Live(f'IF(check_topic&""="Options","",{texts})', shown)

@@ -3,6 +3,7 @@
 from xl_intervals.books import charts
 from xl_intervals.books.charts import Axis
 from xl_intervals.books.templates.answer import Answer
+from xl_intervals.books.templates.bars import Bars
 from xl_intervals.books.templates.data_sheet import MOST_DRIVERS
 from xl_intervals.books.templates.live import Live, as_column, or_else, pad, padded, percent, say, unless
 from xl_intervals.functions.worksheet.choosing import reg_drivers, reg_models
@@ -36,12 +37,11 @@ def write_driver_ranking(answer: Answer, options: Live, effect_digits: str | Non
     verdicts = as_column(_CLEAR if row[3] < _LUCK else _UNCLEAR for row in rows[1:])
     book.put(sheet, "F5", Live(evidence, pad(verdicts, MOST_DRIVERS)), book.styles("cell", align="right"))
 
-    # A bar of length 0 with an empty number format stands for a row that is not in use.
-    shares = [row[1] or 0 for row in found.value]
-    bars = book.chart_column("driver_bar", "Bar", "IF(ISNUMBER(driver_share),driver_share,0)", shares)
-    captions = [row[0] + (" (could be luck)" if row[0] and row[3] >= _LUCK else "") for row in found.value]
+    bars = Bars(book, Live("COUNT(driver_share)", len(rows) - 1), MOST_DRIVERS)
+    lengths = bars.column("driver_bar", "IF(ISNUMBER(driver_share),driver_share,0)", [row[1] for row in rows[1:]])
+    captions = [row[0] + (" (could be luck)" if row[3] >= _LUCK else "") for row in rows[1:]]
     caption = f'driver_name&IF(Drivers!$F$5:$F${4 + MOST_DRIVERS}="{_UNCLEAR}"," (could be luck)","")'
-    named = book.chart_column("driver_caption", "Its name", caption, captions)
+    named = bars.column("driver_caption", caption, captions, "")
     first, share = Live("INDEX(driver_name,1)", columns[0].values[0]), Live("INDEX(driver_share,1)", rows[1][1])
     finding = say(
         "The main driver is {first}, which explains {share} of the variation", first=first, share=percent(share)
@@ -49,7 +49,7 @@ def write_driver_ranking(answer: Answer, options: Live, effect_digits: str | Non
     finding = or_else(unless(f"INDEX(driver_p,1)>={_LUCK}", "No driver stands out from luck", finding), "")
     title = book.label("chart_title", say("What drives {y}", y=answer.data.y_name), "Which drivers matter")
     axis = Axis("Share of the variation explained", "0%", low=0)
-    chart = charts.bar_chart(book.workbook, title, axis, book.drawn(named), book.drawn(bars), "0%;;", ())
+    chart = charts.bar_chart(book.workbook, title, axis, named, lengths, "0%;;", ())  # an empty row has no label
     answer.chart(finding, chart, _ALT_TEXT)
 
 

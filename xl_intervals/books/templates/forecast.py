@@ -36,11 +36,11 @@ from xl_intervals.functions.worksheet.intervals import reg_forecast, reg_prob
 from xl_intervals.wording import numbers
 from xl_intervals.wording.numbers import GROWTH
 
-PERIODS = 12
+PERIODS, _YEARS = 12, 3  # how far ahead it starts
 _OUTLOOK_ROW, _NEXT_ROW = 10, 13
 BUDGET = 9_400.0
 _REST = sample_months(YEAR, MONTHS_SO_FAR + 1, 12 - MONTHS_SO_FAR)
-_NO_TOTALS = "OR(end_month=0,is_level)"
+_NO_TOTALS = "OR(end_month=0,is_level,in_years)"
 _NO_YEAR = "OR(NOT(has_year),is_level,has_gaps)"
 
 
@@ -57,7 +57,10 @@ def build() -> bytes:
     answer.unit(spread_of("IF(ISNUMBER(past_y),past_y{})", sample.values(1)), figures=2)
     rule = {"validate": "integer", "criteria": "between", "minimum": 1, "maximum": MOST_PERIODS}
     rule |= {"error_message": f"Enter a whole number from 1 to {MOST_PERIODS}."}
-    answer.setting("Periods", "periods", PERIODS, "How far ahead to go. The Periods sheet lists each one.", rule)
+    in_years = "IFERROR(OR(months>=12,AND(gap=1,MIN(past_t)>=1900,last_t<=2100)),FALSE)"
+    book.working("in_years", "Is each period a year?", Live(in_years, False))
+    usual = Live(f"IF(in_years,{_YEARS},{PERIODS})", PERIODS)
+    answer.setting("Periods", "periods", usual, "How far ahead to go. The Periods sheet lists each one.", rule)
     year = write_year(answer, "Your fiscal year's last month. For a price or an index, no totals.", ("no totals",))
     answer.target("Budget", BUDGET, "For the year's total.")
 
@@ -238,7 +241,7 @@ def _write_outlook(answer: Answer, sample: Sample, year: Live, remaining: list[L
     first = outlook_sentence(answer, year, amounts, Live("G10", outlook[0].value / sum(last_year) - 1))
     pattern = "The chance of reaching the budget of {target} is {chance}."
     second = answer.odds(pattern, answer.totals.said(budget), odds, "budget")
-    no_year = unless("end_month=0", "", say("A year's outlook needs dates, a day or more apart."))
+    no_year = unless("OR(end_month=0,in_years)", "", say("A year's outlook needs dates, a day or more apart."))
     no_year = unless(
         "AND(has_year,has_gaps)",
         "No outlook for the year, as Data lacks some of its periods. Enter them, as 0 if need be.",

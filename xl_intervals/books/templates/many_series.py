@@ -6,6 +6,7 @@ from xl_intervals.books import charts
 from xl_intervals.books.charts import Axis
 from xl_intervals.books.templates import samples
 from xl_intervals.books.templates.answer import Answer
+from xl_intervals.books.templates.bars import Bars
 from xl_intervals.books.templates.book import Book
 from xl_intervals.books.templates.data_sheet import write_long_table
 from xl_intervals.books.templates.live import Live, chance, or_else, percent, say, unless
@@ -116,19 +117,20 @@ def _write_headline(answer: Answer, year: Live, total: list[Any]) -> None:
 
 
 def _write_chart(answer: Answer, year: Live, rows: Rows) -> None:
-    book, series = answer.book, [*rows[1:], *[["", "", 0, 0, 0]] * _BARS][:_BARS]
+    book, series = answer.book, rows[1 : 1 + _BARS]
+    bars = Bars(book, Live("series_count", len(series)), _BARS)
 
     def top(letter: str) -> str:
         return f"Series!${letter}${FIRST}:${letter}${FIRST + _BARS - 1}"
 
-    def bars(name: str, formula: str, values: list[float]) -> charts.Cells:
-        return book.drawn(book.chart_column(name, "Bars", f"IF(ISNUMBER({top('C')}),{formula},0)", values))
+    def lengths(name: str, formula: str, values: list[float]) -> charts.Cells:
+        return bars.column(name, f"IF(ISNUMBER({top('C')}),{formula},0)", values)
 
-    names = book.drawn(book.chart_column("bar_name", "Bars", top("A"), [row[0] for row in series]))
-    fits = bars("bar_fit", top("C"), [row[2] for row in series])
+    names = bars.column("bar_name", top("A"), [row[0] for row in series], "")
+    fits = lengths("bar_fit", top("C"), [row[2] for row in series])
     whiskers = (
-        bars("bar_below", f"{top('C')}-{top('D')}", [row[2] - row[3] for row in series]),
-        bars("bar_above", f"{top('E')}-{top('C')}", [row[4] - row[2] for row in series]),
+        lengths("bar_below", f"{top('C')}-{top('D')}", [row[2] - row[3] for row in series]),
+        lengths("bar_above", f"{top('E')}-{top('C')}", [row[4] - row[2] for row in series]),
     )
     title = say("{year}: outlook for {y}, with its {p} range", year=year, y=answer.data.y_name, p=answer.level)
     axis = Axis(book.label("y_title", answer.data.y_name, "Outlook"), _AXIS_DIGITS)

@@ -24,9 +24,14 @@ from xl_intervals.books.templates.model_sheet import write_model
 from xl_intervals.books.templates.plotted import spread_of_points
 from xl_intervals.functions.declaration import Declaration
 from xl_intervals.functions.worksheet.intervals import reg_ci, reg_pi
+from xl_intervals.wording.numbers import DATE
 
 SCENARIOS = {"Plan": 40.0, "Cut back": 20.0, "Push": 55.0}
 _QUARTILES = {"Typical": 2, "Low": 1, "High": 3}  # the scenarios that pasted data start with
+# Numbers that could be dates from 1970 to 2100, under such a header or in such a format.
+_DATE_SIGNS = [f'ISNUMBER(SEARCH("{word}",x_name))' for word in ("date", "day", "week", "month", "quarter", "period")]
+_DATE_SIGNS.append('IFERROR(LEFT(CELL("format",INDEX(Data!$A:$A,3)),1)="D",FALSE)')
+_X_IS_DATE = f"IFERROR(AND(x_low>=25569,x_high<=73415,OR({','.join(_DATE_SIGNS)})),FALSE)"
 
 
 def build() -> bytes:
@@ -50,6 +55,8 @@ def build() -> bytes:
         for x, quartile in zip(SCENARIOS.values(), _QUARTILES.values(), strict=True)
     ]
     book.name("scenarios", book.inputs(sheet, "B8", starts, TABLE_ROWS))
+    book.working("x_is_date", "Is x a date?", Live(_X_IS_DATE, False))
+    book.where(sheet, f"B8:B{7 + TABLE_ROWS}", "x_is_date", num_format=DATE)
     parts = [(reg_pi, part) for part in COLUMNS] + [(reg_ci, part) for part in COLUMNS[1:]]
 
     def result(x0: Live, function: Declaration, part: str) -> Live:
@@ -86,8 +93,8 @@ def _step(answer: Answer, slope: float) -> Live:
     answer.book.working("slope", "The slope", Live("INDEX(coefficients,2,2)", slope))
     size = Live('ABS(slope)*IF(symbol="%",100,1)', abs(slope))
     return say(
-        "When {x} goes up by 1, {y} {moves} by about {sign}{size}{points}",
-        x=answer.data.x_name,
+        "{when}, {y} {moves} by about {sign}{size}{points}",
+        when=unless("x_is_date", "With each day", say("When {x} goes up by 1", x=answer.data.x_name)),
         y=answer.data.y_name,
         moves=either("slope<0", slope < 0, "falls", "rises"),
         sign=Live("said_before", ""),

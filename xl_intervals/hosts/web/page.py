@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -59,7 +59,7 @@ def open_table(upload: Upload) -> dict[str, Any]:
         "size": f"{counted(extract.size, 'row')}, {counted(len(extract.columns), 'column')}",
         "hasHiddenRows": extract.hidden_count > 0,
         "columns": list(extract.columns),
-        "choices": asdict(_proposed(extract)),
+        "choices": asdict(_proposed(upload, extract)),
     }
 
 
@@ -129,7 +129,7 @@ def table_rows(upload: Upload, choices: Choices, start: float, count: float, onl
     }
 
 
-def _proposed(extract: Extract) -> Choices:
+def _proposed(upload: Upload, extract: Extract) -> Choices:
     try:
         found = propose(extract)
     except IntervalError:
@@ -139,8 +139,11 @@ def _proposed(extract: Extract) -> Choices:
         return Choices(numeric[-1], by=[])  # the answer will say why, beside the controls that can mend it
     # With drivers, the question is what they do. Without, it is what comes next.
     is_series = bool(found.timeline) and set(found.x) <= {*found.timeline, *found.by}
-    timeline, by = (found.timeline[0], found.by[:2]) if is_series else ("", [])
-    return Choices(found.y, timeline=timeline, by=by, label=found.label or "")
+    choices = Choices(found.y, by=[], label=found.label or "")
+    if found.timeline and not is_series:
+        with suppress(IntervalError):  # the study may turn to a forecast by itself, and the controls must show that
+            is_series = study_for(upload, choices)[0].is_forecast
+    return replace(choices, timeline=found.timeline[0], by=found.by[:2]) if is_series else choices
 
 
 def _is_mostly_numbers(extract: Extract, name: str) -> bool:

@@ -43,6 +43,7 @@ PASSED_OVER = {
     "copy": "made from the outcome",
     "part": "adds up to the outcome, with others",
     "twin": "another column in other units",
+    "coarser": "follows from another column's labels",
     "unasked": "not in the scenarios",
     "no future": "no future values",
     "surplus": "one too many for these rows",

@@ -31,8 +31,9 @@ def headline(study: Study) -> str:
     if tangled and not clear:
         return tangled
     if not clear:
-        names = joined([x_name(study, at) for at in study.drivers]) if len(study.drivers) <= 3 else "any driver"
-        gap = _unclear_gap(study, study.effects[0]) if len(study.drivers) == 1 else ""
+        tried = [brief(name, 40) for name in study.idle_drivers]  # with those that the search dropped
+        names = tried[0] if len(tried) == 1 else "any driver"
+        gap = _unclear_gap(study, study.effects[0]) if len(tried) == 1 else ""
         return f"The data show no clear link between {the_outcome(study)} and {names}. {gap}".strip()
     answer = sentence(study, clear[0])
     if study.overlapping and not tangled:  # none of them ever changes with the other things equal

@@ -47,7 +47,8 @@ def result_columns(answers: Answers, results: Floats, symbol: str) -> list[ListC
         growth = ListColumn("Growth", np.where(earlier > 0, fit / earlier - 1, np.nan).round(3), numbers.GROWTH)
         if points := points_in_one(symbol):
             growth = ListColumn("Change, in points", (points * (fit - earlier)).round(1), numbers.POINTS)
-        columns += [ListColumn("A year earlier", earlier, format_of(earlier)), growth]
+        columns.append(ListColumn("A year earlier", earlier, format_of(earlier)))
+        columns += [growth] if np.isfinite(growth.values).any() else []
     if np.isfinite(chances).any():
         title = brief(answers.request.target_column or "Target", 24)
         target_format = "#,##0" if is_rate else format_of(targets)

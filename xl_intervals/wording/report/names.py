@@ -105,7 +105,7 @@ def time_text(study: Study, time: float) -> str:
     if first.periods or clock.width > 1:
         return clock.write(time)
     if not clock.has_dates:
-        is_plain = "year" in clock.cycles or clock.unit == "year"
+        is_plain = clock.years(clock.periods[-1:]) is not None
         return clock.write(time) if is_plain else f"{brief(first.name, 24)} {clock.write(time)}"
     if clock.unit == "year" and date_of(time).month in (1, 12):
         return str(date_of(time).year)
