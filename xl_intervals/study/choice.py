@@ -67,20 +67,21 @@ def best_for(given: Study, unanswered: Callable[[Study], float]) -> Study:
 
 
 def _forecast_instead(given: Study, unanswered: Callable[[Study], float]) -> Study | None:
-    """Where the timeline is the only driver, the scenarios may lie beyond its end, or the errors carry over in time."""
+    """Where time is the only driver or the only one at work, the scenarios lie ahead, or misses carry over in time."""
     source, blank_rows = given.source, given.table.left_out.get(NO_Y, given.table.rows[:0])
+    timeline, is_suited = set(source.timeline), given.is_least_squares
     has_scenarios = given.request.has_scenarios or bool((blank_rows > given.table.rows[-1]).any())
-    is_series = bool(source.timeline) and (len(source.x) == len(source.timeline) or has_scenarios)
-    if not (is_series and given.is_least_squares) and _faulty_share(given, "forecast") <= _TOLERATED_SHARE:
-        return None
-    with suppress(IntervalError):
-        options = replace(source.options, forecast=True)
-        if not unanswered(forecast := Study(source, Model(source.table(options), options), given)):
-            return forecast
+    is_called_for = _faulty_share(given, "forecast") > _TOLERATED_SHARE
+    if is_called_for or (is_suited and timeline and (timeline == set(source.x) or has_scenarios)):
+        with suppress(IntervalError):
+            options = replace(source.options, forecast=True)
+            if not unanswered(forecast := Study(source, Model(source.table(options), options), given)):
+                return forecast
     # Other drivers have no future values, but if they do nothing they need not stand in the way.
-    clear = {source.names_of(given.table)[driver.column] for driver in given.clear_effects}
-    if source.timeline and given.effects and clear <= set(source.timeline) < set(source.x):
-        return _forecast_instead(as_given(source.with_timeline_alone()), unanswered)
+    if timeline and timeline < set(source.x) and given.effects:
+        clear = {source.names_of(given.table)[driver.column] for driver in given.clear_effects}
+        if clear <= timeline and (is_called_for or (clear and not has_scenarios)):
+            return _forecast_instead(as_given(source.with_timeline_alone()), unanswered)
     return None
 
 
