@@ -28,7 +28,7 @@ class Blend:
         residuals, fit = regression.residuals / self.unit, self.data.fit / self.unit
         plain = Plain(residuals, fit, smooths.share_refitted, fit @ weights / len(fit) if has_intercept else 0.0)
         # Under log y the user has chosen the scale, and a line through the origin means nothing on another.
-        curved = curved_scales(regression.y / self.unit, settings.room) if has_intercept and not log_y else []
+        curved = curved_scales(regression.y / self.unit, settings) if has_intercept and not log_y else []
         self.members = members = Members([plain, *curved], smooths, weights, settings)
         self._interactions = search(regression, smooths, members, settings)
         if self._interactions:

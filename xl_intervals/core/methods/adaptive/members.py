@@ -16,7 +16,7 @@ from xl_intervals.core.tabulated import MIDDLE
 _SCORED = np.array([MIDDLE - 8, MIDDLE + 8])  # two standard deviations out
 _LEAST_SIGMA = 1e-10
 _MOST_WORK_APART = 250_000  # rows times terms squared
-_HOPELESS = 3.0  # a scale whose say is this far behind, as a log, gets none
+_HOPELESS = 2.5  # a scale whose say is this far behind, as a log, gets none
 
 
 class Prediction(NamedTuple):
@@ -44,14 +44,15 @@ class Members:
         self._teams = np.full((1, len(scales)), 1 / len(scales)) if self._are_one_team else np.eye(len(scales))
         self._trust = np.ones(self._values.shape)
         self.spread = Spread(smooths.data.spread, smooths.spread_priors, self._teams, settings)
-        self._fit_middle(smooths.data.middle, self.expected[None].repeat(len(self._teams), axis=0))
+        self._fit_middle(smooths.data.middle)
         self._fit_spread()
-        self._fit_middle(smooths.data.middle, self.middle.priors)
-
-    def _fit_middle(self, terms: Floats, priors: Floats) -> None:
-        precisions = self._weights * np.exp(-2 * self._teams @ self.spread.tilts) * (self._teams @ self._trust)
-        self.middle: Ridge = Ridge(terms, self._values, precisions, priors)
+        self._fit_middle(smooths.data.middle)
         self.middle.learn(self._groups, self.expected, self._teams)
+
+    def _fit_middle(self, terms: Floats) -> None:
+        precisions = self._weights * np.exp(-2 * self._teams @ self.spread.tilts) * (self._teams @ self._trust)
+        priors = self.expected[None].repeat(len(self._teams), axis=0)
+        self.middle: Ridge = Ridge(terms, self._values, precisions, priors)
 
     def _fit_spread(self) -> None:
         middle = self.middle

@@ -10,6 +10,7 @@ from xl_intervals.core import lapack
 from xl_intervals.core.arrays import Floats, Ints, blocks
 
 _LOOSEST = 1e10  # a prior variance. More would shrink no less, and would cost digits
+_SAY = 0.5  # of the expected prior, in coefficients
 _BAND = 96
 
 
@@ -30,11 +31,11 @@ class Ridge:
         self._solve(priors)
 
     def learn(self, groups: Ints, expected: Floats, teams: Floats) -> None:
-        """Moves the priors of each group from those `expected`, which count as one more of its coefficients."""
+        """Moves the priors of each group from those `expected`, which count as part of one more coefficient."""
         scatter = (self.precisions * self.residuals**2).sum(axis=1) / self.df + 1e-30
         seen = teams @ (self.coefficients**2 / scatter[:, None]) / expected
         together = (groups[:, None] == groups).astype(float)
-        self._solve(np.minimum(expected * (seen @ together + 1) / (self._used @ together + 1), _LOOSEST))
+        self._solve(np.minimum(expected * (seen @ together + _SAY) / (self._used @ together + _SAY), _LOOSEST))
 
     def variance(self, terms: Floats) -> Floats:
         """Of the fit at each column of terms, over that of a row with a precision of 1. A row for each team."""

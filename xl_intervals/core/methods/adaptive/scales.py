@@ -8,10 +8,14 @@ scale goes on straight, so that no bound explodes.
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
+from xl_intervals.core.methods.adaptive.settings import AdaptiveSettings
 
 _HEADROOM = 1.25  # times the largest y, past which a scale goes on straight
 _ROOT_SHIFT = 0.1  # of the mean size of y
 _ZERO_SHIFT = 0.02  # of the span of y, which gives a zero a log
+_FEWEST_IN_TAIL = 3
+_LEAST_ROOM = 0.01  # of the span of y, between the data and a floor or a ceiling
+_COST_OF_ENDS = 5.0  # in log-likelihood, for taking those two from the same data
 
 
 class Plain:
@@ -66,17 +70,40 @@ class Root:
         return 2 * (curved + self._origin) * values - np.copysign(curved * curved, values) - fit
 
 
-MemberScale = Plain | Log | Root
+class Bounded:
+    """The log odds between a floor and a ceiling, for a y that crowds against either, as a mark or a share does.
+
+    Each lies beyond the data by a part of the stretch that the last tenth of them take up, so a long tail has room.
+    """
+
+    def __init__(self, y: Floats, room: float) -> None:
+        tail = max(len(y) // 10, _FEWEST_IN_TAIL)
+        lowest, low, high, highest = np.sort(y)[[0, tail, -1 - tail, -1]].tolist()
+        least = _LEAST_ROOM * (highest - lowest)
+        self._floor = lowest - least - room * (low - lowest)
+        self._span = highest + least + room * (highest - high) - self._floor
+        shares = (y - self._floor) / self._span
+        self.values = np.log(shares / (1 - shares))
+        self._ends = self.values.min() - np.log(_HEADROOM), self.values.max() + np.log(_HEADROOM)
+        self.log_stretch = -float(np.log(self._span * shares * (1 - shares)).sum()) - _COST_OF_ENDS
+
+    def departure(self, values: Floats, fit: Floats) -> Floats:
+        curved = np.minimum(np.maximum(values, self._ends[0]), self._ends[1])
+        shares = 1 / (1 + np.exp(-curved))
+        return self._floor + self._span * shares * (1 + (1 - shares) * (values - curved)) - fit
 
 
-def curved_scales(y: Floats, room: float) -> list[MemberScale]:
+MemberScale = Plain | Log | Root | Bounded
+
+
+def curved_scales(y: Floats, settings: AdaptiveSettings) -> list[MemberScale]:
     """None where y varies so little beside its size that they would only repeat the plain one."""
     low, high = y.min(), y.max()
     if high - low < 0.01 * max(high, -low):
         return []
-    scales: list[MemberScale] = [Root(y)]
+    scales: list[MemberScale] = [Root(y), Bounded(y, settings.tail_room)]
     if low > 0 or high < 0:
         scales.append(Log(y))
     if low >= 0 or high <= 0:
-        scales.append(Log(y, room))
+        scales.append(Log(y, settings.room))
     return scales

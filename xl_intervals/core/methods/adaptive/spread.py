@@ -8,7 +8,6 @@ from xl_intervals.core.methods.adaptive.ridge import inverse_roots
 from xl_intervals.core.methods.adaptive.settings import AdaptiveSettings
 
 _INFORMATION = 1.75  # that one absolute normal error holds about the log of its spread: 1 / (pi / 2 - 1)
-_STEPS = 2
 _WIDEST_TILT = 6.0  # rows with no scatter at all would otherwise take weights that swamp the others' digits
 
 
@@ -23,9 +22,9 @@ class Spread:
         self.tilts = self._slopes @ terms
 
     def improve(self, sizes: Floats, teams: Floats) -> Floats:
-        """Scoring steps. `sizes` are the errors' over their spreads so far; returns them over the new spreads."""
+        """Two scoring steps at first, then one. `sizes` are the errors' over their spreads, and are returned anew."""
         sizes = _relative(sizes)
-        for _ in range(_STEPS):
+        for _ in range(1 if self._slopes.any() else 2):
             roots = inverse_roots(self._information, 1 / self._priors)
             self._doubt = roots.mT @ roots
             pulls = _INFORMATION * np.minimum(sizes, self._settings.largest_pull) @ self._terms.T
