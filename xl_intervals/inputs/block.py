@@ -130,7 +130,9 @@ def extremes_of(numbers: Floats) -> Extremes:
         # numpy is slow down the columns of a narrow array, so many rows are laid side by side.
         wide = numbers[: count - count % _SIDE_BY_SIDE].reshape(-1, _SIDE_BY_SIDE * width)
         parts = (wide.min(0).reshape(-1, width), wide.max(0).reshape(-1, width), numbers[-_SIDE_BY_SIDE:])
-        numbers = np.vstack(parts).copy(order="F")
+        numbers = np.concatenate(parts)
+    if numbers.size <= _CACHED_CELLS:
+        numbers = np.asfortranarray(numbers)
     return [*numbers.min(0).tolist(), *numbers.max(0).tolist()]
 
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -68,7 +69,11 @@ class Label(Factor):
         return [f"{self.name}: {self.labels[code]}" for code in self.codes]
 
     def columns(self, x: Floats) -> Floats:
-        return (np.array(self.codes, dtype=float)[:, None] == self.values(x)).astype(float)
+        return (self._column_of_codes == self.values(x)).astype(float)
+
+    @cached_property
+    def _column_of_codes(self) -> Floats:
+        return np.array(self.codes, dtype=float)[:, None]
 
     def formulas(self, cell: str, constants: Sequence[str]) -> list[str]:
         """The cell holds the label's position from 1."""

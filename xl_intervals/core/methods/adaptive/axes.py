@@ -5,7 +5,8 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, blocks
 
 _OFFSETS = np.geomspace(0.005, 2.0, 3)[:, None]
-_SIGNS = np.repeat([1, -1], len(_OFFSETS))  # half of the logs are of the distance to the top
+_SIGNS = np.repeat([1.0, -1.0], len(_OFFSETS))  # half of the logs are of the distance to the top
+_SHIFTS = np.concatenate([_OFFSETS, 1 + _OFFSETS])
 _ENDS = np.array([[0.0, 0.1, 0.9, 1.0]])
 _MOST_ROWS = 2000  # evenly spaced in rank, they show a variable's shape as well as all of them would
 
@@ -53,5 +54,6 @@ class Axes:
 
 
 def _logs(place: Floats) -> Floats:
-    logs = np.concatenate([place[:, None] + _OFFSETS, 1 + _OFFSETS - place[:, None]], axis=1)
+    logs = place[:, None] * _SIGNS[:, None]
+    logs += _SHIFTS
     return np.log(logs, out=logs)

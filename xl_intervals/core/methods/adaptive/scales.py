@@ -49,7 +49,7 @@ class Log:
     def departure(self, values: Floats, fit: Floats) -> Floats:
         logs = self._sign * values
         odds = self._top * np.exp(np.minimum(logs, 0.0))
-        left = 1 / (1 + odds / self._ceiling)
+        left = 1.0 if self._ceiling == np.inf else 1 / (1 + odds / self._ceiling)
         return self._sign * (odds * left * (1 + left * np.maximum(logs, 0.0)) - self._shift) - fit
 
 
