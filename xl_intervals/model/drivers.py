@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import comb, hypot, inf, nan
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats, blocks, norm
+from xl_intervals.core.arrays import Floats, blocks, middle_of, norm
 from xl_intervals.core.coverage import Coverage, multiplier
 from xl_intervals.core.drivers.dropping import f_ratio, inflation
 from xl_intervals.core.drivers.shares import ALWAYS_EXACT, shares
@@ -22,6 +22,7 @@ from xl_intervals.model.methods.groups import Group
 from xl_intervals.model.search import with_best_terms
 
 MAX_DRIVERS = 50
+_MOST_SEARCHES = 20  # groups that each find their own terms under `adaptive`
 _MANY_DF = 10**9  # stands for a known sigma, where F and t become chi-squared and the normal
 
 
@@ -47,26 +48,36 @@ class Driver:
 
 def drivers_of(method: Method, coverage: Coverage) -> list[Driver]:
     """Largest share first, within each group if there are groups."""
-    if isinstance(method, GroupedMethod):
-        return [
-            _in_group(driver, group)
-            for group, own in method.fitted.items()
-            if own.table.y.min() < own.table.y.max()
-            for driver in drivers_of(own, coverage)
-        ]
+    if not isinstance(method, GroupedMethod):
+        return _ranked(_with_terms(method), coverage)
+    is_searched_once = len(method.fitted) > _MOST_SEARCHES
+    return [
+        _in_group(driver, group)
+        for group, own in cast(GroupedMethod, _with_terms(method) if is_searched_once else method).fitted.items()
+        if own.table.y.min() < own.table.y.max()
+        for driver in _ranked(own if is_searched_once else _with_terms(own), coverage)
+    ]
+
+
+def _with_terms(method: Method) -> Method:
+    return with_best_terms(method) if method.options.adaptive else method
+
+
+def _ranked(method: Method, coverage: Coverage) -> list[Driver]:
     count = len(method.table.predictors)
     if count > MAX_DRIVERS:
         raise IntervalError(
             f"xs has {count:,} drivers, past the limit of {MAX_DRIVERS} for ranking them. Choose fewer columns.", NUM
         )
-    fit = (with_best_terms(method) if method.options.adaptive else method).linearised()
+    fit = method.linearised()
     regression, df = fit.regression, int(min(fit.df, _MANY_DF))
     whole = _length_of_y(regression)
     if not whole:
         raise IntervalError(
             f"{method.table.y_name} is the same in every row, so no driver explains it. Choose ys that vary.", NUM
         )
-    space, typical = _space_of(regression), typical_row(regression.x, regression.design.levels, "linear")
+    space, (low, middle, high) = _space_of(regression), np.quantile(regression.x, [0.1, 0.5, 0.9], axis=0)
+    typical = _with_commonest_labels(middle, regression.x, regression.design.levels)
     columns, found = fit.columns or range(count), []
     parts = _shares(fit.for_shares, _space_of(fit.for_shares)) if fit.for_shares else _shares(regression, space)
     if fit.explained and parts.sum() > 0:
@@ -75,7 +86,7 @@ def drivers_of(method: Method, coverage: Coverage) -> list[Driver]:
         ratio, terms = f_ratio(space, column, regression.hc3 if fit.robust else None)
         f = ratio * (whole / fit.sigma) ** 2 if fit.sigma else nan
         vif = inflation(space, column)
-        ends = _ends(regression, typical, column)
+        ends = _ends(regression, typical, column, low[column], high[column])
         # A category's ends were picked for being furthest apart, so its bounds must hold for every pair of labels.
         labels = max(2, regression.design.levels[column])
         promise = coverage._replace(joint=labels > 2)
@@ -122,7 +133,7 @@ def _space_of(regression: Regression) -> TermSpace:
     design, x, whole = regression.design, regression.x, _length_of_y(regression)
     weights = np.ones(len(x)) if regression.weights is None else regression.weights
     small, centre = in_small_units(design, x)
-    y = (regression.y - (np.median(regression.y) if design.intercept else 0.0)) / whole
+    y = (regression.y - (middle_of(regression.y) if design.intercept else 0.0)) / whole
     coordinates = np.zeros((design.size + 1, regression.rank))
     for rows in blocks(len(x), design.size):
         columns = design.columns(small[rows], centre, spare=1)
@@ -134,22 +145,22 @@ def _space_of(regression: Regression) -> TermSpace:
 
 def typical_row(x: Floats, levels: Iterable[object], method: Literal["lower", "linear"] = "lower") -> Floats:
     """Each number's median, by that method of numpy's, and the commonest label of each column that has `levels`."""
-    return np.array(
-        [
-            np.bincount(values.astype(np.intp)).argmax() if labels else np.quantile(values, 0.5, method=method)
-            for values, labels in zip(x.T, levels, strict=True)
-        ],
-        dtype=float,
-    )
+    return _with_commonest_labels(np.quantile(x, 0.5, axis=0, method=method), x, levels)
 
 
-def _ends(regression: Regression, typical: Floats, column: int) -> Floats:
+def _with_commonest_labels(row: Floats, x: Floats, levels: Iterable[object]) -> Floats:
+    for column, labels in enumerate(levels):
+        if labels:
+            row[column] = np.bincount(x[:, column].astype(np.intp)).argmax()
+    return row
+
+
+def _ends(regression: Regression, typical: Floats, column: int, start: float, end: float) -> Floats:
     """Two typical rows, with the driver at its 10th and 90th percentile, or at its lowest and highest label."""
     values = regression.x[:, column]
     labels = regression.design.levels[column]
     rows = np.tile(typical, (labels or 2, 1))
     if not labels:
-        start, end = np.quantile(values, [0.1, 0.9])
         is_flag = ((values == values.min()) | (values == values.max())).all()
         rows[:, column] = (values.min(), values.max()) if is_flag or start == end else (start, end)
         return rows

@@ -10,7 +10,7 @@ from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.checks.errors import LEAST_DF
 from xl_intervals.core.coverage import Coverage
 from xl_intervals.core.distribution import no_answer
-from xl_intervals.core.methods.adaptive.answers import fits_to_judge
+from xl_intervals.core.methods.adaptive.answers import MOST_FITS, fits_to_judge
 from xl_intervals.core.search.judging import Trial, caution_for, later_rows, trial_of, trial_of_chances
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.options import Options
@@ -27,7 +27,7 @@ _CLEAR_GAIN = 1.0
 # What `adaptive` needs over a named model, which is easier to explain, if that passes its checks and if it does not.
 _GAIN_OVER_SOUND, _GAIN_OVER_FAULTY = 2.0, -2.0
 _PROPOSING_GROUPS, _JUDGING_GROUPS = 2, 50
-_ADAPTIVE_GROUPS, _ADAPTIVE_FITS = 8, 100  # that judge a model under `adaptive`, which refits each group many times
+_ADAPTIVE_GROUPS = 8  # that judge a model under `adaptive`, which refits each group many times
 _LARGE_ROWS, _LARGE_VALUES = 5000, 100_000
 _MIDDLE = Coverage(0.5)
 # The warnings that `adaptive` allows for.
@@ -65,7 +65,7 @@ def best_models(method: Method, level: float, drop: bool = True) -> list[Candida
             NUM,
         )
     sample = _some_groups(method)
-    paths, runs = _in_groups(sample, drop) if isinstance(sample, GroupedMethod) else _in_table(method, drop)
+    paths, runs = _paths(sample, drop)
     given = _Finalist(paths[0][0], method, sample, runs, level)
     if runs and not given.trial.is_judged.any():
         given = _Finalist(paths[0][0], method, sample, [], level)
@@ -98,23 +98,34 @@ def best_models(method: Method, level: float, drop: bool = True) -> list[Candida
 
 
 def with_best_terms(method: Method) -> Method:
-    """An adaptive model with the logs, curves and products that its drivers need, as far as options can name them."""
+    """An adaptive model with the logs, curves and products that its drivers need, as far as options can name them.
+
+    Groups share theirs, as in REG_MODELS.
+    """
     table = method.table
-    if len(table.predictors) > MAX_DRIVERS:
+    if len(table.predictors) - len(table.groups) > MAX_DRIVERS:
         return method
     try:
-        straight = fit_method(table, replace(method.options, adaptive=False))
-        paths, _ = _in_table(straight, drop=False, other_methods=False)
+        straight = fit_method(_some_groups(method).table, replace(method.options, adaptive=False))
+        paths, _ = _paths(straight, drop=False, other_methods=False)
         given = _Finalist(paths[0][0], straight, straight, [], 0.95)
         ends = [path[-1] for path in paths]
         leader = _leader([given, *filter(None, map(given.rival, ends))], ends)
+        options = replace(leader.proposal.options, adaptive=True)
+        best = method if options == method.options else fit_method(table, options)
     except IntervalError:  # too few rows to compare any
         return method
-    return fit_method(table, replace(leader.proposal.options, adaptive=True))
+    return best if len(_fits_of(best)) == len(_fits_of(method)) else method
 
 
-def _in_table(method: Method, drop: bool, other_methods: bool = True) -> tuple[Paths, Runs]:
+def _paths(method: Method, drop: bool, other_methods: bool = True) -> tuple[Paths, Runs]:
     """The searches' steps, and on a timeline the earlier and later rows to judge them by."""
+    if isinstance(method, GroupedMethod):
+        return _in_groups(method, drop, other_methods)
+    return _in_table(method, drop, other_methods)
+
+
+def _in_table(method: Method, drop: bool, other_methods: bool) -> tuple[Paths, Runs]:
     table, regression = method.table, method.linearised().regression
     if len(table.y) < regression.rank + 2:
         raise IntervalError(
@@ -138,7 +149,7 @@ def _some_groups(method: Method) -> Method:
         return method
     rows, most = sorted((group.rows for group in method.fitted), key=len), _JUDGING_GROUPS
     if method.options.adaptive:
-        most = min(_ADAPTIVE_FITS // fits_to_judge(len(rows[len(rows) // 2])), _ADAPTIVE_GROUPS)
+        most = min(MOST_FITS // fits_to_judge(len(rows[len(rows) // 2])), _ADAPTIVE_GROUPS)
     if len(rows) <= most:
         return method
     chosen = np.concatenate([rows[place] for place in np.linspace(0, len(rows) - 1, most, dtype=np.intp)])
@@ -149,14 +160,14 @@ def _fits_of(method: Method) -> list[Method]:
     return list(method.fitted.values()) if isinstance(method, GroupedMethod) else [method]
 
 
-def _in_groups(method: GroupedMethod, drop: bool) -> tuple[Paths, Runs]:
+def _in_groups(method: GroupedMethod, drop: bool, other_methods: bool) -> tuple[Paths, Runs]:
     """All groups share one options text. The largest propose it."""
     table, paths = method.table, []
     groups = sorted(method.fitted.items(), key=lambda each: -len(each[0].rows))[:_PROPOSING_GROUPS]
     largest, fitted = groups[0]
     for group, own in groups:
         if group is largest or len(group.rows) >= own.linearised().regression.rank + LEAST_DF:
-            paths += _in_table(own, drop)[0]
+            paths += _in_table(own, drop, other_methods)[0]
 
     def for_all(proposal: Proposal) -> Proposal:
         kept = sorted([*table.groups, *(largest.drivers[column] for column in proposal.kept)])

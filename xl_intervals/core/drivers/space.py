@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats
+from xl_intervals.core.arrays import Floats, middle_of
 from xl_intervals.core.extended import power_of_two_above
 from xl_intervals.core.terms import Design, Number
 
@@ -25,7 +25,7 @@ def in_small_units(design: Design, x: Floats) -> tuple[Floats, Floats]:
     """x and a centre for `Design.columns`, such that powers and products neither overflow nor vanish."""
     is_plain = [type(factor) is Number and factor.column not in design.logged for factor in design.factors]
     small = x / np.where(is_plain, power_of_two_above(np.abs(x).max(axis=0)), 1.0)
-    return small, np.median(design.on_scale(small), axis=0)
+    return small, middle_of(design.on_scale(small))
 
 
 def term_space(columns: Floats, owners: list[frozenset[int]], y: Floats) -> TermSpace:
@@ -40,5 +40,7 @@ def term_space(columns: Floats, owners: list[frozenset[int]], y: Floats) -> Term
 
 def basis_of(columns: Floats) -> Floats:
     """Orthonormal columns with the same span. The given ones have a length of at most 1."""
+    if not columns.size:
+        return columns
     directions, reach, _ = np.linalg.svd(columns, full_matrices=False)
     return directions[:, reach > _REDUNDANT]

@@ -13,7 +13,7 @@ from xl_intervals.model.diagnosis.scenarios import no_answer
 from xl_intervals.model.methods.grouped import GroupedMethod
 from xl_intervals.model.methods.groups import Group
 
-_MOST_CHECKED = 500
+_MOST_CHECKED, _MOST_ADAPTIVE_CHECKED = 500, 150
 _MOST_ALIKE = 3  # lines that say the same of different groups
 
 
@@ -21,7 +21,7 @@ def findings(method: GroupedMethod, scenarios: Scenarios, asked: Ints, level: fl
     yield from unknown_groups(method, scenarios, asked)
     rows_of, found = method.groups.rows_of_each(scenarios.x[asked]), {}
     in_order = sorted(method.fitted, key=lambda group: (group not in rows_of, -np.abs(group.table.y).sum()))
-    for group in in_order[:_MOST_CHECKED]:
+    for group in in_order[: _MOST_ADAPTIVE_CHECKED if method.options.adaptive else _MOST_CHECKED]:
         own = group.own_scenarios(scenarios, asked[rows_of.get(group, asked[:0])])
         found[group] = diagnose(group.fit, own, level)
     yield from in_brief(not_fitted(method) | found, rows_of)

@@ -28,7 +28,7 @@ class AdaptiveMethod(TextbookMethod):
         regression = self.regression
         if len(regression.y) > MOST_ROWS:
             regression = regression.refit(_sample(regression))
-        return Adaptive(regression, self.options.scale)
+        return Adaptive(regression, self.options.scale, tables=self.groups_fitted)
 
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
         return self._adaptive.new_values(x, weights)

@@ -52,6 +52,7 @@ class Method(ABC):
     title: ClassVar[str]  # as in "This does not apply to a forecast"
     checked_by: ClassVar[str]  # the module of model.diagnosis that judges its ranges
     usual_weight: float | None = None  # of a new y that is given none, where the table's weights do not suggest it
+    groups_fitted = 1  # under `by`, how many such fits share the time of one call
 
     def __init__(self, table: Table, options: Options) -> None:
         self.table, self.options = table, options

@@ -28,6 +28,7 @@ class GroupedMethod(Method):
         super().__init__(table, options)
         self.groups = Groups(table, options, fit)
         for group, method in self.fitted.items():
+            method.groups_fitted = len(self.fitted)
             self.positive |= {group.drivers[column]: option for column, option in method.positive.items()}
         usual = {method.usual_weight for method in self.fitted.values()}
         self.usual_weight = usual.pop() if len(usual) == 1 else None

@@ -20,14 +20,22 @@ from xl_intervals.core.scale import PLAIN, Scale
 from xl_intervals.core.tabulated import Quantiles, Tabulated
 
 LEAST_DF = 5  # fewer spare rows than this show no shape, and get the textbook's answers
+MOST_FITS = 100  # that one call may spend on leaving rows out
 _MOST_REFITS, _FOLDS, _MOST_FOLDED = 30, 10, 400
 
 
 class Adaptive:
-    """`scale` is the one that y was fitted on. The fit is the median, and a total's is its mean."""
+    """`scale` is the one that y was fitted on. The fit is the median, and a total's is its mean.
 
-    def __init__(self, regression: Regression, scale: Scale = PLAIN, settings: AdaptiveSettings = SETTINGS) -> None:
+    `tables` is how many like this one must be answered in the same call, which leaves each less time for refits.
+    """
+
+    def __init__(
+        self, regression: Regression, scale: Scale = PLAIN, settings: AdaptiveSettings = SETTINGS, tables: int = 1
+    ) -> None:
         self._regression, self._scale, self._settings = regression, scale, settings
+        fits = fits_to_judge(len(regression.y))
+        self._folds = fits if fits * tables <= MOST_FITS else 1
         self._textbook = Textbook(regression, scale)
         self._robust = Textbook(regression, scale, robust=True)
         self._adapts = regression.sigma > 0 and regression.rank > 0 and regression.df >= LEAST_DF
@@ -74,14 +82,14 @@ class Adaptive:
     def unusual(self, coverage: Coverage) -> Band:
         """The PI for each data row from a fit without it. Where that has no answer, the textbook's stands in."""
         count = len(self._regression.y)
-        left_out = 1 if count <= _MOST_REFITS or count > _MOST_FOLDED else -(-count // _FOLDS)
+        left_out = -(-count // self._folds) if self._folds > 1 else 1
         if not self._adapts or self._regression.df - left_out < LEAST_DF:
             return self._floored(self._textbook.left_out()).band(coverage)
         each = Coverage(1 - coverage.tail(count), one_sided=True)
         out = np.empty((3, count))
         for rows, distribution in self._left_out:
             out[:, rows] = _stacked(distribution.band(each))
-        if count <= _MOST_FOLDED:  # identical rows fall in different folds, and must get one answer
+        if self._folds > 1:  # identical rows fall in different folds, and must get one answer
             _, first, copies = np.unique(self._whole_rows, axis=0, return_index=True, return_inverse=True)
             out = out[:, first[copies]]
         if np.isnan(out).any():
@@ -90,9 +98,9 @@ class Adaptive:
 
     @cached_property
     def _left_out(self) -> list[tuple[Ints, Distribution]]:
-        """Rows, and what is expected of them: by a refit without each fold, or on many rows in closed form."""
+        """Rows, and what is expected of them: by a refit without each fold, or else in closed form."""
         regression, count = self._regression, len(self._regression.y)
-        if count > _MOST_FOLDED:
+        if self._folds == 1:
             return [(np.arange(count), Tabulated(self._blend.left_out(), np.zeros(count, bool), self._scale))]
         # Sorting first makes the folds independent of the order of the rows.
         order, folds, parts = np.lexsort(self._whole_rows.T), _folds(count), []

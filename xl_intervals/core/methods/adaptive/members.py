@@ -15,6 +15,7 @@ from xl_intervals.core.tabulated import MIDDLE
 
 _SCORED = np.array([MIDDLE - 8, MIDDLE + 8])  # two standard deviations out
 _LEAST_SIGMA = 1e-10
+_LEAST_LEFT = 0.05  # of the squared errors, once one row's are taken out
 _MOST_WORK_APART = 250_000  # rows times terms squared
 _HOPELESS = 2.5  # a scale whose say is this far behind, as a log, gets none
 
@@ -117,12 +118,14 @@ class Members:
 
     def left_out(self, data: Features) -> Prediction:
         """Each data row as if the fit had not seen it: exactly for the middle, by one step for the spread."""
-        tilts, doubt = self.spread.at(data)
-        tilts -= self.spread.own_pull(np.abs(self._errors()), doubt)
+        (tilts, doubt), errors, df = self.spread.at(data), self._errors(), self.middle.df[:, None]
+        tilts -= self.spread.own_pull(np.abs(errors), doubt)
+        own_share = np.square(errors / self._sigma) * self._trust / df  # of the squared errors
+        narrowing = np.sqrt(np.maximum(1 - own_share, _LEAST_LEFT) * df / np.maximum(df - 1, 1.0))
         free = np.where(self._is_alone, np.nan, self._free)
         error = self._sigma * np.sqrt((1 / free - 1) / self.middle.precisions)
         reach = self._reach(tilts, doubt, self._weights, error)
-        return Prediction(self._values - self.middle.residuals / free, reach, error)
+        return Prediction(self._values - self.middle.residuals / free, reach * narrowing, error * narrowing)
 
     def error(self, terms: Floats) -> Floats:
         """Of each middle at each column of terms, or of a sum of middles at the sum of their columns."""
