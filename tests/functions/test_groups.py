@@ -118,3 +118,23 @@ def test_a_fault_in_one_group_of_many_is_named(fault):
 def test_a_milder_fault_counts_where_many_groups_share_it():
     found = findings(100, "Scatter that grows with the square of x", seed=0, faulty=100)
     assert len(warned_of(found)) > 80
+
+
+def test_many_small_adaptive_groups_flag_their_typos_and_few_other_rows():
+    random = np.random.default_rng(0)
+    x, shops = random.uniform(1, 9, 1200), [f"Shop {row // 20}" for row in range(1200)]
+    y = 50 + 3 * x + random.normal(size=1200)
+    is_typo = np.arange(1200) % 40 == 0
+    y[is_typo] += 9
+    flags = np.array(xi.fit(y, {"x": x, "Shop": shops}, by="Shop", adaptive=True).unusual().flag)
+    assert np.mean(flags[is_typo] == "high") > 0.9
+    assert 0.005 < np.mean(flags[~is_typo] != "") < 0.05
+
+
+def test_many_adaptive_groups_share_the_bend_that_ranks_their_drivers():
+    random = np.random.default_rng(0)
+    x, shops = random.uniform(-3, 3, 1800), [f"Shop {row // 60}" for row in range(1800)]
+    drivers = xi.fit(
+        x * x + 0.3 * random.normal(size=1800), {"x": x, "Shop": shops}, by="Shop", adaptive=True
+    ).drivers()
+    assert len(drivers) == 30 and min(driver.share for driver in drivers) > 0.9

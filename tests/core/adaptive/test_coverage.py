@@ -121,3 +121,12 @@ def test_joint_bounds_hold_all_at_once():
         band = xi.fit(y[:100], x[:100], adaptive=True, as_is=True).pi(x0, 0.9, joint=True)
         held.append(((band.lower <= y[100:]) & (y[100:] <= band.upper)).all())
     assert 0.87 <= np.mean(held) <= 0.95
+
+
+def test_a_y_that_crowds_against_both_ends_gets_bounds_near_them():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(1200, 2))
+    marks = np.clip(75 + 12 * x[:, 0] + 15 * random.normal(size=1200), 50, 100)
+    band = xi.fit(marks[:200], x[:200], adaptive=True, as_is=True).pi(x[200:])
+    assert np.mean((band.lower <= marks[200:]) & (marks[200:] <= band.upper)) > 0.93
+    assert np.quantile(band.lower, 0.05) > 47 and np.quantile(band.upper, 0.95) < 103

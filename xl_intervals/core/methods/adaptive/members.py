@@ -17,6 +17,7 @@ _SCORED = np.array([MIDDLE - 8, MIDDLE + 8])  # two standard deviations out
 _LEAST_SIGMA = 1e-10
 _LEAST_LEFT = 0.05  # of the squared errors, once one row's are taken out
 _MOST_WORK_APART = 250_000  # rows times terms squared
+_ENOUGH_ROWS = 200
 _HOPELESS = 2.5  # a scale whose say is this far behind, as a log, gets none
 
 
@@ -106,7 +107,9 @@ class Members:
         ends = np.array([scale.departure(own, fit[judged]) for scale, own in zip(self.scales, ends, strict=True)])
         lower, upper = (ends - residuals[judged]).swapaxes(0, 1) * np.sqrt(self._weights[judged])
         scores = (upper - lower + 40 * (np.maximum(lower, 0.0) - np.minimum(upper, 0.0))).mean(axis=1)
-        evidence = settings.likelihood_say * self._likelihoods - settings.score_say * len(fit) * np.log(scores + 1e-300)
+        # A likelihood favours whichever scale makes the errors look normal, which many rows have no need of.
+        evidence = settings.likelihood_say * min(_ENOUGH_ROWS / len(fit), 1.0) * self._likelihoods
+        evidence -= settings.score_say * len(fit) * np.log(scores + 1e-300)
         evidence[1:] -= settings.curved_cost
         self.says = _shares(np.where(evidence > evidence.max() - _HOPELESS, evidence, -np.inf))
         self.leader = int(self.says.argmax())
