@@ -44,6 +44,7 @@ WORLDS = {
     "yes/no, about 10%": World("yes/no", -2.4, wins(1)),
     "yes/no, about 2%": World("yes/no", -4.1, wins(1)),
     "shares of 50 trials": World("yes/no", -1.5, wins(50), 50),
+    "the same, with twice the variance": World("yes/no", -1.5, scattered_wins(50, 48), 50),
     "the same, with 4 times the variance": World("yes/no", -1.5, scattered_wins(50, 15.3), 50),
     "Poisson, mean 0.15": World("count", -2.1, counts()),
     "Poisson, mean 3": World("count", 0.9, counts()),

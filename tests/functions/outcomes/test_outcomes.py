@@ -329,3 +329,25 @@ def test_the_ci_and_effects_of_widely_scattered_shares_are_those_of_quasibinomia
     assert [found.lower[1], found.upper[1]] == pytest.approx([0.032812, 0.195755], rel=1e-4)
     assert [band.lower[0], band.upper[0]] == pytest.approx([0.102024, 0.170662], rel=1e-4)
     assert model.drivers()[0].p == pytest.approx(found.p[1], rel=1e-4)
+
+
+def test_the_ci_of_shares_with_twice_the_binomial_variance_holds_on_thirty_rows():
+    random, x, held = np.random.default_rng(0), np.linspace(-1, 1, 30), []
+    rates = 1 / (1 + np.exp(1 - x))
+    for _ in range(600):
+        wins = random.binomial(50, random.beta(48 * rates, 48 * (1 - rates)))
+        band = xi.fit(wins / 50, x, weights=np.full(30, 50), yes_no=True, as_is=True).ci(x)
+        held.append((band.lower < rates) & (rates < band.upper))
+    assert 0.93 < np.mean(held) < 0.97
+
+
+def test_a_few_rows_of_shares_are_not_called_binomial():
+    model = xi.fit([0.1, 0.13, 0.15, 0.21], [1, 2, 3, 4], weights=[200] * 4, yes_no=True)
+    assert "shares_untested" in codes(model.check(), "Note")
+
+
+def test_on_few_scattered_counts_a_labels_ratio_is_as_uncertain_as_its_ci():
+    counts = np.random.default_rng(0).negative_binomial(2, 0.1, 20)
+    model = xi.fit(counts, ["a", "b"] * 10, count=True)
+    found, band = model.coef(), model.ci("a")
+    assert [found.ratio_lower[0], found.ratio_upper[0]] == pytest.approx([band.lower[0], band.upper[0]])

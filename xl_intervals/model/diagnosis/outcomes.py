@@ -13,7 +13,7 @@ from xl_intervals.core.checks.harm import Harm, judge
 from xl_intervals.core.checks.outcomes import EVENTS_PER_TERM, calibration, excess_zeros, few_events
 from xl_intervals.core.checks.runs import runs
 from xl_intervals.core.coverage import Coverage
-from xl_intervals.core.methods.outcomes.dispersion import HARMLESS
+from xl_intervals.core.methods.outcomes.dispersion import ENOUGH_DF
 from xl_intervals.core.special import gammainc
 from xl_intervals.core.terms.spline import FEWEST_VALUES
 from xl_intervals.inputs.scenarios import Scenarios
@@ -63,10 +63,10 @@ def _of_wins(method: YesNoMethod, level: float) -> Iterator[Finding]:
     yield _enough_events(method, min(method.wins, method.losses), method.wins + method.losses, rarer)
     yield _calibration(method, trials * method.scale.back(method.fit.link), table.y * trials, scatter.of_fit)
     if method.has_shares and scatter.df:
-        if scatter.is_certain:
+        if scatter.is_likely:
             yield Finding("Note", "shares_widened", ratio=scatter.ratio)
-        elif harm := judge(scatter.chance, scatter.ratio, HARMLESS, 1.5):
-            yield of_harm(harm, "shares_scatter", None, ratio=scatter.ratio)
+        elif scatter.df < ENOUGH_DF:
+            yield Finding("Note", "shares_untested")
         else:
             yield Finding("OK", "binomial_scatter")
         yield from _left_out_in_turn(method, level)

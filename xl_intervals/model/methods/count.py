@@ -63,8 +63,12 @@ class CountMethod(LinkedMethod):
         return self._widened(expected, squares, self.fit.variance_of_sum(self.drivers_in(x), cases * means))
 
     def total_of_means(self, x: Floats, weights: Weights) -> Distribution:
+        """R has no range for a sum of several, so that one is always widened in full."""
         link = self.on_link(x)[0]
-        return self._sum_of_means(link, self.fit.variance_of_sum(self.drivers_in(x), np.exp(link)), self.scale)
+        variance = self.fit.variance_of_sum(self.drivers_in(x), np.exp(link))
+        if len(x) > 1:
+            variance = variance * self._widening / self._fit_errors().widening
+        return self._sum_of_means(link, variance, self.scale)
 
     def added(self, parts: list[Distribution]) -> Distribution:
         return summed_events(cast(list[Events], parts))

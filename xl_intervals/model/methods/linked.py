@@ -56,7 +56,7 @@ class LinkedMethod(Method):
     @property
     def sigma(self) -> float:
         """What the standard errors of R's glm are multiplied by."""
-        return 1.0
+        return self._fit_errors().widening ** 0.5
 
     def drivers_in(self, x: Floats) -> Floats:
         return x if self.exposure is None else x[:, self.drivers]

@@ -68,12 +68,8 @@ class YesNoMethod(LinkedMethod):
         """Of the fit's variance, which on few rows is itself only an estimate."""
         return self.scatter.of_fit * widening(float(self.trials.sum()), self.fit.rank)
 
-    @property
-    def sigma(self) -> float:
-        return self.scatter.of_fit**0.5 if self.scatter.is_certain else 1.0
-
     def _fit_errors(self) -> FitErrors:
-        return FitErrors(self.sigma**2, self._rare_side)
+        return FitErrors(self.scatter.of_fit if self.scatter.is_likely else 1.0, self._rare_side)
 
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
         return self._wins(*self.on_link(x), self._new_trials(x, weights))

@@ -37,12 +37,12 @@ FINDINGS = {
         "The fit is off in places: among rows with similar predictions it expects {expected:number} events, "
         "and there were {seen:number}.",
         "A driver's effect may be curved, or depend on another driver.[?can_search " + _SEARCH + "]"),
-    "shares_scatter": Wording("Over-dispersion",
-        "The rates differ more than luck explains ({ratio:times} the variance). Ranges for new values allow for that, "
-        "but those of the rate and the effects may be too narrow.",
-        "Add more rows, or add what makes the rows differ as a driver."),
+    "shares_untested": Wording("Over-dispersion",
+        "So few rows cannot show whether the rates differ more than luck explains. If they do, the ranges of the rate "
+        "and the effects are too narrow.",
+        "Add more rows, such as one for each day."),
     "shares_widened": Wording("Over-dispersion",
-        "The rates differ more than luck explains ({ratio:times} the variance), and all ranges are wider for that.",
+        "The rates differ more than is usual by luck ({ratio:times} the variance), and all ranges are wider for that.",
         "For narrower ones, add what makes the rows differ as a driver."),
     "binomial_scatter": Wording("Over-dispersion", "The rates differ about as much as luck explains."),
     "counts_scatter": Wording("Over-dispersion",

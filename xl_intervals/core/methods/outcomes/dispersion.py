@@ -18,7 +18,9 @@ _ROUGHLY = 0.9  # on the link's scale, for a fit that is only a start
 _MOST_ROUGH_STEPS = 20
 _MOST_GROWTH = 5.0  # of the variance, in one step
 _NEAR_TOP = 1.0  # of twice the log-likelihood
-_BEYOND_LUCK = 0.001
+# Extra scatter counts once luck would show as much this seldom. Any stricter, and a mild one goes unseen on 30 rows.
+_LIKELY_ENOUGH = 0.2
+ENOUGH_DF = 10  # with fewer the bar rises, since Student's t would then widen a range several times over
 HARMLESS = 1.15  # with a variance this many times what it allows for, a 95% range still holds 93.2%
 
 
@@ -123,9 +125,9 @@ class ExtraScatter:
     df: float = 0.0
 
     @property
-    def is_certain(self) -> bool:
-        """Whether it is so large, and so far beyond luck, that R's binomial errors must be too small."""
-        return self.ratio >= HARMLESS and self.chance < _BEYOND_LUCK
+    def is_likely(self) -> bool:
+        """Whether there is sign enough of it that R's binomial errors cannot be trusted."""
+        return self.ratio >= HARMLESS and self.chance < _LIKELY_ENOUGH * min(self.df / ENOUGH_DF, 1.0)
 
     def of_trials(self, trials: Floats) -> Floats:
         """What the variance of the wins in so many trials is multiplied by."""
