@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -150,7 +150,7 @@ def _columns(design: Design, factor: Factor, x: Floats) -> Floats:
 def _named(table: Table, options: Options, design: Design) -> set[int]:
     """The drivers that the given options rest on."""
     named = {column for term in design.terms if len(term.factors) > 1 for column in term.predictors}
-    for name in (*options.log, *options.curve, *options.category):
+    for name in chain(options.log, options.category, *options.shaped.values()):
         with suppress(IntervalError):  # it may name a column of groups
             named.add(find_predictor(table, name, ""))
     if options.log_x:

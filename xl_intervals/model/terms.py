@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib import import_module
 
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.core.regression import Regression
 from xl_intervals.core.scale import LOG, PLAIN
-from xl_intervals.core.terms import Design, Factor, Label, Number, Spline
-from xl_intervals.core.terms.spline import FEWEST_VALUES, knots_for
+from xl_intervals.core.terms import Design, Factor, Label, Number
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.block import Block
 from xl_intervals.inputs.cells import fold, show
-from xl_intervals.inputs.options import Family, Options, option_names
+from xl_intervals.inputs.options import OPTIONS, Family, Options, option_names
+from xl_intervals.inputs.options.row import Option
 from xl_intervals.inputs.table import Table, find_predictor
 
 _OF_TERMS = option_names(Family.TERMS)
@@ -67,9 +68,13 @@ def design_of(table: Table, options: Options, columns: Sequence[int] | None = No
     if first_numeric is None and (options.degree > 1 or options.log_x):
         name = "log x" if options.log_x else "degree"
         raise IntervalError(f'The option "{name}" needs a numeric predictor, but xs holds only labels. Remove it.')
-    if options.degree > 1 and isinstance(first_numeric, Spline):
-        raise IntervalError(f'The options "degree" and "curve" both bend {first_numeric.name}. Keep one of them.')
+    if options.degree > 1 and first_numeric and first_numeric.column in choices.kinds:
+        raise _both_bend("degree", choices.kinds[first_numeric.column].name, first_numeric.name)
     return Design(factors, options.degree, not options.no_intercept, list(map(choices.interaction, options.interact)))
+
+
+def _both_bend(first: str, second: str, predictor: str) -> IntervalError:
+    return IntervalError(f'The options "{first}" and "{second}" both bend {predictor}. Keep one of them.')
 
 
 @lru_cache(maxsize=64)
@@ -102,7 +107,13 @@ class _TermChoices:
     def __init__(self, table: Table, options: Options, columns: Sequence[int]) -> None:
         self._table, self._options, self._columns = table, options, columns
         self._logged = {self._numeric("log", name) for name in options.log}
-        self._curved = {self._numeric("curve", name) for name in options.curve}
+        self.kinds: dict[int, Option] = {}  # of the numbers that are no straight line
+        for keyword, names in options.shaped.items():
+            for name in names:
+                option = OPTIONS[keyword]
+                place = self._numeric(option.name, name)
+                if self.kinds.setdefault(place, option) is not option:
+                    raise _both_bend(self.kinds[place].name, option.name, table.predictors[columns[place]].name)
         self._baselines: dict[int, int] = {}
         for place, code in map(self._baseline, options.baseline):
             if self._baselines.setdefault(place, code) != code:
@@ -118,21 +129,10 @@ class _TermChoices:
         if place in self._logged or (self._options.log_x and not ((values == 0) | (values == 1)).all()):
             refuse_not_positive(values, table.xs, column, table.used, log_option(self._options))
             scale = LOG
-        if place not in self._curved:
+        if place not in self.kinds:
             return Number(place, predictor.name, scale)
-        values = scale.forward(values)
-        if (distinct := len(np.unique(values))) < FEWEST_VALUES:
-            raise IntervalError(
-                f"A curve needs at least {FEWEST_VALUES} different values, and {predictor.name} has {distinct}. "
-                f'Use "category={predictor.name}" instead, or remove the option.',
-                NUM,
-            )
-        if not (knots := knots_for(values)):
-            raise IntervalError(
-                f"{predictor.name} has a value too far from the others for a curve. Correct it, or remove the option.",
-                NUM,
-            )
-        return Spline(place, predictor.name, scale, knots)
+        make = import_module(f"xl_intervals.core.terms.{self.kinds[place].factor}").make
+        return make(place, predictor.name, scale, scale.forward(values))
 
     def interaction(self, text: str) -> list[int]:
         names = text.split("*")

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Literal, cast
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.core.terms import Spline
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.table import Table
 from xl_intervals.inputs.table.record import find_predictor
@@ -217,7 +216,7 @@ class Study:
         if not self.is_least_squares or self.model.options.log_y:
             return False
         design = self.model.method.linearised().regression.design
-        is_bent = column in design.logged or column == design.curved or isinstance(design.factors[column], Spline)
+        is_bent = column in design.logged or design.bends(column)
         return not is_bent and not any(column in each for each in design.interactions)
 
     @cached_property

@@ -103,6 +103,10 @@ class Design:
         start, self.size = self.size, self.size + prod(len(factor.names()) for factor in factors)
         self.terms.append(Term(factors, slice(start, self.size)))
 
+    def bends(self, column: int) -> bool:
+        """Whether this predictor has powers, or any kind of term but a plain number's or a label's."""
+        return column == self.curved or not isinstance(self.factors[column], Number | Label)
+
     def with_factors(self, factors: Sequence[Factor]) -> "Design":
         return Design(factors, self.degree, self.intercept, self.interactions)
 

@@ -11,10 +11,27 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.extended import Decimals, Pair, power_of_two_above, to_decimals
+from xl_intervals.core.scale import Scale
 from xl_intervals.core.terms.factors import Factor
+from xl_intervals.errors import NUM, IntervalError
 
 FEWEST_VALUES = 4
 _CLOSEST = 1e-20  # of two knots, as a share of the span
+
+
+def make(column: int, name: str, scale: Scale, values: Floats) -> Factor:
+    """`values` are the predictor's, on its scale."""
+    if (distinct := len(np.unique(values))) < FEWEST_VALUES:
+        raise IntervalError(
+            f"A curve needs at least {FEWEST_VALUES} different values, and {name} has {distinct}. "
+            f'Use "category={name}" instead, or remove the option.',
+            NUM,
+        )
+    if not (knots := knots_for(values)):
+        raise IntervalError(
+            f"{name} has a value too far from the others for a curve. Correct it, or remove the option.", NUM
+        )
+    return Spline(column, name, scale, knots)
 
 
 def knots_for(values: Floats) -> tuple[float, ...] | None:

@@ -33,6 +33,7 @@ class Option:
     read: Callable[[str, Any], Any] | None = None  # from the option's name and its value; None for a switch
     repeats: bool = False
     needs: str | None = None  # the method that it goes with
+    factor: str | None = None  # for a kind of term: the module of core.terms that makes it of a named number
     refuses: tuple[Family | str, ...] = ()  # for a method: what it cannot take
 
     @property

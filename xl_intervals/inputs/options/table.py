@@ -75,6 +75,7 @@ class Options(_Choices):
         "Let that predictor's effect bend within the data, and run straight beyond them. "
         "This is a natural cubic spline, R's `ns(x, df=3)`.",
         example="Age",
+        factor="spline",
     )
     interact: tuple[str, ...] = repeated(
         "interact=A*B",
@@ -187,6 +188,11 @@ class Options(_Choices):
     @cached_property
     def scale(self) -> Scale:
         return LOG if self.log_y else PLAIN
+
+    @cached_property
+    def shaped(self) -> dict[str, tuple[str, ...]]:
+        """For each kind of term that is asked for, by its keyword, the predictors that it names."""
+        return {keyword: names for keyword, names in self.given.items() if OPTIONS[keyword].factor}
 
     @cached_property
     def method(self) -> str:

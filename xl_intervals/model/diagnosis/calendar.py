@@ -38,7 +38,7 @@ class Calendar(NamedTuple):
         time = range(self.column, self.column + self.timeline.width)
         named = {
             "log": options.log,
-            "curve": options.curve,
+            **options.shaped,
             "interact": [name for pair in options.interact for name in pair.split("*")],
             "baseline": [text.partition(":")[0] for text in options.baseline],
         }

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from xl_intervals.core.terms import Label, Spline
+from xl_intervals.core.terms import Label
 from xl_intervals.errors import IntervalError
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.drivers import correlations
@@ -56,7 +56,7 @@ def _of_one_fit(study: Study) -> list[str]:
         lines = [f"In this model each driver adds an amount to {y}."]
     design = max(study.models.values(), key=lambda each: len(each.table.y)).method.linearised().regression.design
     logged = [brief(factor.name, 30) for factor in design.factors if factor.column in design.logged]
-    bent = [brief(f.name, 30) for f in design.factors if isinstance(f, Spline) or f.column == design.curved]
+    bent = [brief(f.name, 30) for f in design.factors if design.bends(f.column)]
     products = [" × ".join(brief(design.factors[at].name, 30) for at in each) for each in design.interactions]
     baselines = [
         f"{brief(factor.name, 30)} = {brief(factor.labels[factor.baseline], 30)}"
