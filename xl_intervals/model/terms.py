@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
 
-import numpy as np
-
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.core.regression import Regression
 from xl_intervals.core.scale import LOG, PLAIN

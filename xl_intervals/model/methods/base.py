@@ -50,7 +50,6 @@ class Method(ABC):
     """Fits on being made. Each x that it is given has a complete row for each scenario, in the table's own units."""
 
     title: ClassVar[str]  # as in "This does not apply to a forecast"
-    checked_by: ClassVar[str]  # the module of model.diagnosis that judges its ranges
     usual_weight: float | None = None  # of a new y that is given none, where the table's weights do not suggest it
     groups_fitted = 1  # under `by`, how many such fits share the time of one call
 
@@ -58,6 +57,11 @@ class Method(ABC):
         self.table, self.options = table, options
         self.positive: dict[int, str] = {}  # columns of x that must be above zero, each with the option that says so
         self._remembered: dict[str, tuple[object, Any]] = {}
+
+    @property
+    def checked_by(self) -> str:
+        """The module of model.diagnosis that judges its ranges."""
+        raise self._cannot("A check")
 
     @abstractmethod
     def new_values(self, x: Floats, weights: Weights) -> Distribution:
