@@ -43,6 +43,7 @@ _NO_VALUE = (
     *("n/a", "na", "n.a", "(na)", "(n/a)", "nan", "null", "n/d", "n.d", "k.a", "?", "#n/a n/a", "<na>", "\\n"),
     *("not available", "not applicable", "no data", "missing", "suppressed", "n.p", "np", "tbd", "tbc", "..c", "-.-"),
     *(".", "..", "...", "....", ":", ": c", ": z", ": u", "*", "**", "***", "****"),  # statistical offices
+    *("n/m", "n.m"),  # not meaningful
     *("[x]", "[c]", "[z]", "[u]", "[w]", "(x)", "(d)", "(s)"),
     *("(blank)", "(empty)", "(leer)", "(vide)", "(en blanco)", "(vuoto)", "(leeg)"),  # pivot tables
 )

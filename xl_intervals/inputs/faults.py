@@ -53,6 +53,18 @@ def _refuse_stray_date(column: Column, read: Mask) -> None:
         )
 
 
+def refuse_number_among_labels(column: Column, read: Mask, remedy: str) -> None:
+    """Where most cells are labels, it is the number that is out of place. A lookup of an empty cell gives 0."""
+    if column.is_plain or column.spelling.periods:
+        return
+    numbers, is_word = (read & (column.kinds == Kind.NUMBER)).nonzero()[0], read & (column.kinds == Kind.WORD)
+    if 0 < len(numbers) < np.count_nonzero(is_word):
+        raise IntervalError(
+            f"{column.place(numbers[0])} holds {show(column.cell(numbers[0]))} among words such as "
+            f"{show(column.cell(int(is_word.argmax())))}. Correct it, or clear it to leave its row out.{remedy}"
+        )
+
+
 def refuse_two_units(column: Column, read: Mask) -> None:
     """Amounts in two currencies; or "12%" beside a bare 12 that was meant to be the same."""
     units = {unit: used for unit, rows in sorted(column.units.items()) if len(used := rows[read[rows]])}

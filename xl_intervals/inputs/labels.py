@@ -16,6 +16,8 @@ Key = float | str
 # Case tells codes apart: two letters, or doubled ones as in the genotype AaBb and the rating Aaa.
 _SHORT_CODE = re.compile(r"[a-z]{1,2}|(?:([a-z])\1+)+")
 _SHORT_WORDS = {"y", "n", "m", "f", "no", "ok", "ja", "si", "on", "up", "in", "na", "uk", "us", "eu", "mr", "ms", "tv"}
+_ANSWERS = {"y": "yes", "n": "no"}
+_JOINT = re.compile(r"(?<=[^\W\d_]{2})[-_ ](?=[^\W\d_]{2})| (?=and\b)|(?<=\band) ")
 _DECIMAL = re.compile(r"[0-9]+[.,][0-9]*[1-9]0*")
 
 
@@ -50,7 +52,20 @@ def keys_for(spellings: list[tuple[str, Key]], as_is: bool) -> list[Key]:
     """One key for spellings of the same label. Where two codes differ only in form, each is its own key."""
     codes = {(text, meaning) for text, meaning in spellings if (as_is and text) or _may_be_code(text, meaning)}
     forms = Counter(meaning for _, meaning in codes)
-    return [text if (text, meaning) in codes and forms[meaning] > 1 else meaning for text, meaning in spellings]
+    keys = [text if (text, meaning) in codes and forms[meaning] > 1 else meaning for text, meaning in spellings]
+    if as_is:
+        return keys
+    first: dict[Key, Key] = {}
+    for key in sorted((key for key in keys if isinstance(key, str)), reverse=True):
+        first[_loosely(key)] = key
+    return [first.get(_loosely(key), key) for key in keys]
+
+
+def _loosely(key: Key) -> Key:
+    """The same for "North-East" and "North East", "R&D" and "R and D", two kinds of apostrophe, and "Y" and "Yes"."""
+    if not isinstance(key, str):
+        return key
+    return _ANSWERS.get(key) or _JOINT.sub("", key.replace("’", "'").replace("&", "and"))
 
 
 def _may_be_code(text: str, meaning: Key) -> bool:
@@ -62,12 +77,14 @@ def _may_be_code(text: str, meaning: Key) -> bool:
 def positions_among(keys: Iterable[Key], spellings: list[tuple[str, Key]]) -> list[float]:
     """Each spelling's place among a predictor's keys, or NaN."""
     position = {key: float(index) for index, key in enumerate(keys)}
+    loose = {_loosely(key): index for key, index in position.items()}
     kept_apart = {fold(key) for key in position if isinstance(key, str) and key != key.casefold()}
     found = []
     for text, meaning in spellings:
         written = text or f"{meaning:.15g}"
         candidates = [written] if fold(written) in kept_apart else [written, fold(written), meaning]
-        found.append(next((position[key] for key in candidates if key in position), np.nan))
+        otherwise = np.nan if fold(written) in kept_apart else loose.get(_loosely(meaning), np.nan)
+        found.append(next((position[key] for key in candidates if key in position), otherwise))
     return found
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from xl_intervals.core.arrays import Ints, Mask
+from xl_intervals.doors import OPTION
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind
@@ -87,9 +88,14 @@ def with_outcomes(y: Column, read: Mask) -> tuple[Column, tuple[str, str] | None
         if outcomes == ("0", "1"):  # a column of numbers, whose stray word is refused as in any other
             return y, None
         row = int(rows[np.isnan(read_as).argmax()])
+        others = sorted({text for (text, _), word in zip(spellings, words, strict=True) if word not in yes | no})
+        option = "; ".join(f"missing={text}" for text in others)
+        if_open = (
+            f' For cases that are still open, add {OPTION} "{option}".' if all(others) and len(option) < 200 else ""
+        )
         raise IntervalError(
             f"{y.place(row)} holds {show(y.cell(row))}, a third outcome beside {show(outcomes[1])} and "
-            f"{show(outcomes[0])}. Change it to one of those, or clear it to leave its row out."
+            f"{show(outcomes[0])}. Change it to one of those, or clear it to leave its row out.{if_open}"
         )
     values, kinds = y.values.copy(), y.kinds.copy()
     values[rows], kinds[rows] = read_as, Kind.NUMBER

@@ -37,6 +37,7 @@ class Predictor:
     remarks: tuple[Remark, ...] = ()
     per: str | None = None  # the period that its dates were summed by, and that a scenario's date stands for
     is_clock: bool = False  # it holds times of day
+    blank: float | str | None = None  # what an empty cell stands for, in a column that marks some rows only
 
     @property
     def periods(self) -> Periods | None:
@@ -59,8 +60,12 @@ class Predictor:
         """NaN for every cell that is missing, unreadable or an unseen label."""
         if self.levels:
             spellings, codes = spellings_in(column, np.arange(len(column.values)))
-            return np.array([*positions_among(self.keys, spellings), np.nan])[codes]
-        return start_of_period(column.values, self.per) if self.per else column.values
+            values = np.array([*positions_among(self.keys, spellings), np.nan])[codes]
+        else:
+            values = start_of_period(column.values, self.per) if self.per else column.values
+        if self.blank is None or (self.levels and self.blank not in self.keys):
+            return values
+        return np.where(column.kinds == Kind.BLANK, self.keys.index(self.blank) if self.levels else self.blank, values)
 
 
 def holds_labels(column: Column, read: Mask) -> bool:

@@ -16,7 +16,7 @@ from xl_intervals.inputs.predictors import ALL_GROUPS, Predictor
 from xl_intervals.inputs.table import NOT_DATA, Table
 from xl_intervals.inputs.table.headers import find_header
 from xl_intervals.inputs.table.stand_ins import without_missing
-from xl_intervals.inputs.table.summaries.plans import totals_among_scenarios
+from xl_intervals.inputs.table.summaries.plans import proposed_totals, totals_among_scenarios
 
 _HIGHEST_HEADER = 20
 
@@ -48,7 +48,7 @@ def read_scenarios(table: Table, x0: Block) -> Scenarios:
     if codes := table.missing and [code for code in table.missing if code != "0"]:  # a 0 is asked on purpose
         x0 = without_missing(x0, codes)
     is_plain = not (x0.others or x0.names or table.given_names) and width == len(predictors)
-    if is_plain and all(map(_takes_numbers_as_they_are, predictors)) and not _may_end_with_total(x0.numbers):
+    if is_plain and all(map(_takes_numbers_as_they_are, predictors)) and not _may_hold_totals(x0.numbers):
         return Scenarios(x0.numbers, x0)
 
     label_row, order = _match_columns(table, x0)
@@ -76,14 +76,14 @@ def read_scenarios(table: Table, x0: Block) -> Scenarios:
     return _close(scenarios, ~read)
 
 
-def _may_end_with_total(x: Floats) -> bool:
-    """A total is larger than the values just above it, which clears most scenarios without a sum."""
+def _may_hold_totals(x: Floats) -> bool:
+    """A closing total is larger than the values just above it, which clears most scenarios without a sum."""
     for at in range(x.shape[1] if len(x) > 2 else 0):
         last = x.item(-1, at)
         is_larger = abs(x.item(-2, at)) < abs(last) > abs(x.item(-3, at))
         if is_larger and abs(sum(x[:, at].tolist()) - 2 * last) < 1e-6 * abs(last):
             return True
-    return False
+    return len(x) > 4 and any(proposed_totals(x))
 
 
 def scenarios_of_data(table: Table) -> Scenarios:

@@ -38,11 +38,11 @@ _WORDS = {
     DERIVED: r"(?:(?:percent(?:age)?|pct|yoy|annual) )?(?:change|growth|difference)|yoy|cagr|share|range|correlation"
     r"|(?:\w+ )?(?:percentile|quartile)|kurtosis|skewness|correl|iqr|geo(?:metric )?mean|rsd|cv|sem"
     r"|diff|(?:std|standard)\W*error|(?:(?:percent|pct) )?of .+",
-    PLAN: r"(?:budget|target|plan|goal|forecast|(?:\w+ )?benchmark|(?:prior|last|next) year|soll|ziel)"
-    r"(?: (?:fy)?\d{2,4})?",
+    PLAN: r"(?:budget|target|plan|goal|forecast|fcst|projected|projection|(?:\w+ )?benchmark"
+    r"|(?:prior|last|next) year|soll|ziel)(?: (?:fy)?\d{2,4})?",
     EXAMPLE: r"(?:e\.g\b|eg[.:]|ex[.:]|z\. ?b\b).*"
     r"|(?:example|beispiel|exemple|ejemplo)(?: row| entry| only)?(?: ?[-–:,].*)?",
-    ACTUAL: r"actuals?|ist",
+    ACTUAL: r"actuals?|act|ist",
     OUTPUT: r"summary output|regression statistics|residual output|ausgabe: zusammenfassung|rapport détaillé",
 }
 STATISTICS = (YARDSTICK, DERIVED, "median", "min", "max", "count", "sd", "variance")

@@ -1,18 +1,40 @@
-"""A label or a year that stands only on the first row of its block, as merged cells and pivot tables leave it."""
+"""Blank cells that are not missing: under a label that heads its block, or in a column that marks some rows only."""
 
 import itertools
+import re
 
 import numpy as np
 
 from xl_intervals.core.arrays import Mask
 from xl_intervals.inputs.block import Others
 from xl_intervals.inputs.columns import Column, Kind
+from xl_intervals.inputs.labels import spellings_in
 from xl_intervals.inputs.periods.names import is_year_or_date
 
+_NO_LABEL = "(blank)"  # as a pivot table calls it
+_HOLIDAY = re.compile(r"holiday|feiertag", re.IGNORECASE)
+_OCCASION = re.compile(rf"{_HOLIDAY.pattern}|promo|\bevents?\b|campaign|\boffers?\b|aktion", re.IGNORECASE)
 
-def filled_down(columns: list[Column], may_be_any: list[bool], rows: Mask) -> dict[int, Others]:
-    """For each such column, by its index in the list: its blank rows, and the cell that each takes from above.
 
+def meaning_of_blank(column: Column, header: str, rows: Mask) -> float | str | None:
+    """In a column of "x" or blank, 1 or blank, or the names of a few holidays, a blank says no. Otherwise None."""
+    if column.is_plain or 4 * np.count_nonzero(is_blank := rows & (column.kinds == Kind.BLANK)) < rows.sum():
+        return None
+    marked = (rows & ~is_blank).nonzero()[0]
+    if not len(marked) or marked[-1] == rows.argmax():  # a single label on top heads all the rows
+        return None
+    if (column.values[marked] == 1).all():
+        return 0.0
+    if not (column.kinds[marked] == Kind.WORD).all():
+        return None
+    is_one_mark = len({meaning for _, meaning in spellings_in(column, marked)[0]}) == 1
+    return _NO_LABEL if is_one_mark or _OCCASION.search(header) else None
+
+
+def filled_down(columns: list[Column], headers: list[str], may_be_any: list[bool], rows: Mask) -> dict[int, Others]:
+    """Labels or years that stand only on the first row of their blocks, as merged cells and pivot tables leave them.
+
+    For each such column, by its index in the list: its blank rows, and the cell that each takes from above.
     Labels that are merely missing here and there would repeat, and would not leave blocks of two rows or more.
     A column of numbers qualifies only if it holds years or dates, or if `may_be_any` says that they are labels.
     """
@@ -26,7 +48,7 @@ def filled_down(columns: list[Column], may_be_any: list[bool], rows: Mask) -> di
     outer = np.zeros(len(rows), np.intp)  # the block of the columns filled so far, inside which labels start afresh
     for at in sorted(blanks, key=lambda at: -blanks[at].sum()):
         column, heads = columns[at], (rows & ~blanks[at]).nonzero()[0]
-        if len(heads) < 2 or heads[0] != live[0]:
+        if len(heads) < 2 or heads[0] != live[0] or _HOLIDAY.search(headers[at]):  # a year of days starts with one
             continue
         cells = [column.cell(row) for row in heads.tolist()]
         are_words = bool((column.kinds[heads] >= Kind.NOT_AVAILABLE).all())

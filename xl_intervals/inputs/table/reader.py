@@ -10,8 +10,14 @@ from xl_intervals.doors import OPTION
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs import predictors
 from xl_intervals.inputs.block import Block, Others
+from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind, read_column, with_periods
-from xl_intervals.inputs.faults import refuse_faults, refuse_if_without_else, refuse_two_units
+from xl_intervals.inputs.faults import (
+    refuse_faults,
+    refuse_if_without_else,
+    refuse_number_among_labels,
+    refuse_two_units,
+)
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.outcomes import with_outcomes
 from xl_intervals.inputs.predictors import Predictor
@@ -19,7 +25,7 @@ from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table import record, refusals
 from xl_intervals.inputs.table.captions import ACTUAL, EXAMPLE, PART, PLAN, captions_in, plainest, rows_called
 from xl_intervals.inputs.table.ending import Words
-from xl_intervals.inputs.table.filling import filled_down
+from xl_intervals.inputs.table.filling import filled_down, meaning_of_blank
 from xl_intervals.inputs.table.headers import (
     find_header,
     holds_numbers,
@@ -30,6 +36,7 @@ from xl_intervals.inputs.table.mixed_periods import marked_periods, mixed_period
 from xl_intervals.inputs.table.record import Table, default_name, find_column
 from xl_intervals.inputs.table.stand_ins import without_missing
 from xl_intervals.inputs.table.summaries import ends, find_totals
+from xl_intervals.inputs.table.summaries.sums import is_grand_total
 
 MAX_GROUPS = 5_000
 _MOST_EXAMPLES = 3
@@ -46,6 +53,7 @@ class Reader:
         self._weight = read_column(weights, 0) if weights else None
         self._left_out: dict[str, Ints] = {}
         self._remarks = list(ys.remarks)
+        self._blanks: dict[int, float | str] = {}  # by predictor: what its blank cells stand for
         self._read_heading()
         self._live = self._y.kinds != Kind.BLANK
         for column in self._x:
@@ -137,6 +145,8 @@ class Reader:
 
         numeric = [column for column in self._numeric() if column is not self._y]
         labels = [column for column in self._x if column not in numeric]
+        if self._weight is not None and _holds_its_own_total(self._weight.values[self._present]):
+            numeric.insert(0, self._weight)  # then a total row may hold means that are weighted by it
         search = find_totals(self._y, numeric, labels, captions, self._present, self._live)
         totals = (search.found & self._live).nonzero()[0]
         if len(totals) and not self._are_chosen(totals):
@@ -147,6 +157,7 @@ class Reader:
             self._leave_out(record.OTHER_PERIOD, strays)
         self._leave_out(record.BELOW, ends.closing_block(search, self._rows_with_y(), filled))
         self._fill_down(totals.tolist(), captions)
+        self._read_blanks_as_no()
 
     def _words(self) -> Words:
         return Words([self._y, *self._x], self._numeric(), [self._y_name, *self._headers], self._live)
@@ -181,13 +192,23 @@ class Reader:
                         sentence = f"In {name or 'xs'}, a period with no year was given the year above it."
                         self._remarks.append(Remark("Years filled down", sentence))
 
+    def _read_blanks_as_no(self) -> None:
+        for at, column in enumerate(self._x):
+            if (cell := meaning_of_blank(column, self._headers[at], self._live)) is not None:
+                rows = (self._live & (column.kinds == Kind.BLANK)).nonzero()[0]
+                self._edit({}, {at: (rows, [cell] * len(rows))})
+                self._blanks[at] = cell
+                name, place = self._names[at], column.place(rows[0])
+                sentence = f"{name} marks some rows only, so a blank was read as {show(cell)}: {place}."
+                self._remarks.append(Remark("Blank cells", sentence))
+
     def _fill_down(self, totals: list[int], captions: dict[int, str]) -> None:
         rows = self._present.copy()
         for row in totals:  # a subtotal over its block may hold the block's label
             if row + 1 < len(rows) and rows[row + 1] and self._y.kinds[row + 1] != Kind.BLANK:
                 over_a_gap = (column for column in self._x if column.kinds[row + 1] == Kind.BLANK)
                 rows[row] |= any(c.kinds[row] != Kind.BLANK and c.cell(row) != captions.get(row) for c in over_a_gap)
-        if edits := filled_down(self._x, self._is_forced, rows):
+        if edits := filled_down(self._x, self._headers, self._is_forced, rows):
             for at, (empty, _) in edits.items():
                 name, place = self._names[at], self._x[at].place(empty[0])
                 sentence = f"{name} is on the first row of each block only, and was filled down: {place}."
@@ -212,6 +233,8 @@ class Reader:
                 self._x[at] = with_periods(self._x[at], history, header, at == timeline, bool(self._groups))
             is_category.append(is_forced or predictors.holds_labels(self._x[at], live))
             remedy = f' If the column holds labels, add {OPTION} "category={header or self._positions[at] + 1}".'
+            if not is_category[-1]:
+                refuse_number_among_labels(self._x[at], live, remedy)
             refuse_faults(self._x[at], live, Kind.ERROR if is_category[-1] else Kind.WORD, remedy)
         for column in self._numeric() if not options.as_is else ():
             refuse_two_units(column, live)
@@ -238,7 +261,9 @@ class Reader:
         found = []
         self._remarks += predictors.remarks_on(self._y_name or "y", self._y, used)
         for at, column in enumerate(self._x):
-            named = Predictor(self._names[at], bool(self._headers[at]), position=self._positions[at])
+            named = Predictor(
+                self._names[at], bool(self._headers[at]), position=self._positions[at], blank=self._blanks.get(at)
+            )
             if is_category[at]:
                 most = MAX_GROUPS if at in self._groups else MAX_TERMS
                 predictor, values[at] = predictors.category(named, column, used, most, self._options.as_is)
@@ -300,3 +325,8 @@ class Reader:
         self._xs = self._xs.edited(x_edits)
         for at in x_edits:
             self._x[at] = read_column(self._xs, at)
+
+
+def _holds_its_own_total(weights: Floats) -> bool:
+    known = weights[~np.isnan(weights)]
+    return len(known) > 2 and known.max() > 10 and is_grand_total(known.max(), known.sum())

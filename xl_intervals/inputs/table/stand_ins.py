@@ -14,7 +14,7 @@ from xl_intervals.inputs.columns import Spelling, read_column
 from xl_intervals.inputs.faults import DASHES
 from xl_intervals.inputs.table.record import Table
 from xl_intervals.inputs.table.summaries.evidence import UNLIKELY, step_of
-from xl_intervals.inputs.text.dates import serial_of, write_date
+from xl_intervals.inputs.text.dates import LAST_SERIAL, serial_of, write_date
 
 _NINES = [10.0**digits - 1 for digits in range(2, 11)]
 _LARGE_CODES = frozenset(
@@ -22,7 +22,7 @@ _LARGE_CODES = frozenset(
     for sign in (1, -1)
     for nines in _NINES
     for code in (nines, nines + 0.9, nines + 0.99, nines + 0.999, *(nines / 9 * n for n in (6, 7, 8) if nines > 999))
-) | {-9900, -99_900, -32_767, -32_768, 32_767, 65_535}
+) | {-9900, -99_900, -32_767, -32_768, 32_767, 65_535, LAST_SERIAL}
 _CODES = _LARGE_CODES | {-1, -7, -8, -9}
 _NEAR_CODES = np.sort([*_LARGE_CODES, *(nines - less for nines in _NINES for less in (1, 2))])  # 998 for "refused"
 _EMPTY_DATES = [dt.date(1899, 12, 30), dt.date(1899, 12, 31), dt.date(1900, 1, 1), dt.date(1970, 1, 1)]
@@ -57,6 +57,8 @@ def refuse_stand_ins(table: Table, of_y: Extremes, of_x: Extremes) -> None:
     for at, predictor in enumerate(table.predictors):
         if predictor.is_date and of_x[at] in map(serial_of, _EMPTY_DATES):
             _refuse_empty_date(table, at, of_x[at])
+        elif of_x[at] == 0 and (1900 <= (high := of_x[len(of_x) // 2 + at]) <= 2100 or 30_000 <= high <= 60_000):
+            _refuse_zero_among_dates(table, at)
     if 0 in of_y and not (table.groups or table.per):
         refuse_false_zeros(table)
 
@@ -86,6 +88,17 @@ def _refuse_empty_date(table: Table, column: int, date: float) -> None:
         raise IntervalError(
             f"{place} holds {write_date(date)}, far from the other dates: programs write that for an empty date. "
             f'Correct or clear such cells. If it is a real date, add {OPTION} "as is".'
+        )
+
+
+def _refuse_zero_among_dates(table: Table, column: int) -> None:
+    """A formula gets dates and years as bare numbers, and a lookup of an empty cell as 0."""
+    values = table.x[:, column]
+    others = values[values > 0]
+    if others.min() > 10 * np.ptp(others) and len(np.unique(others)) >= _FEWEST_OTHERS:
+        raise IntervalError(
+            f"{table.xs.place(table.rows[values.argmin()], column)} holds 0, far from the other values: it looks like "
+            f'a missing date or year. Correct or clear such cells. If it is a real value, add {OPTION} "as is".'
         )
 
 

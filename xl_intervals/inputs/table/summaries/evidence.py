@@ -57,6 +57,13 @@ def step_of(values: Floats) -> float:
     return EXACT * size or 1.0
 
 
+def grain_of(values: Floats) -> float:
+    """Their step; or their smallest difference, if they are evenly spaced by a step of endless digits."""
+    gaps = np.diff(np.unique(values))
+    is_even = len(gaps) > 0 and np.allclose(gaps / gaps.min(), np.rint(gaps / gaps.min()), 0, 1e-3)
+    return max(step_of(values), float(gaps.min()) if is_even else 0.0)
+
+
 def _multiples(values: Floats) -> Iterator[int]:
     """What may make the values whole: a power of ten, or else a common denominator of the first few."""
     yield from (10**places for places in range(_MOST_DECIMALS + 1))

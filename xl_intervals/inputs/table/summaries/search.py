@@ -37,6 +37,7 @@ _TRIES = 3  # each row is compared with several runs of rows
 _CONTRADICTED = 10  # how much it counts against a mean that another column is none
 _MOST_COLUMNS = 16
 _MOST_BLOCKS = 200
+_MOST_GAPS = 3
 _SIMPLE: dict[str, Callable[[Floats], float]] = {"min": np.min, "max": np.max, "count": len}
 _NO_ROWS = np.empty(0, np.intp)
 
@@ -78,7 +79,13 @@ class Search:
             added_up, marked = self._by_arithmetic(), self._by_marks()
             # A coincidence can lead arithmetic astray, and then it misses a row that the marks prove.
             rows = added_up if set(marked.tolist()) <= set(added_up.tolist()) else marked
-            later = (self._by_name, self._other_statistics, self._under_every_subtotal, self._named_in_every_block)
+            later = (
+                self._by_name,
+                self._other_statistics,
+                self._sums_from_afar,
+                self._under_every_subtotal,
+                self._named_in_every_block,
+            )
             if not (self.take(rows) or any(self.take(find()) for find in later)):
                 return
         self.doubt = None
@@ -238,7 +245,7 @@ class Search:
         if len(found := means.block_means(numbers)):
             return rows[found]
         gaps = np.diff((self.found | ~self._is_filled).cumsum()[rows]) > 0
-        gaps &= np.count_nonzero(gaps) < len(rows) / 3  # in a table that is spaced out, a gap sets nothing apart
+        gaps &= np.count_nonzero(gaps) <= _MOST_GAPS  # among many gaps, one more sets nothing apart
         is_short = len(rows) <= statistics.FEW_ROWS
         for way in (1, -1):
             last = rows[::way][-statistics.MOST_ROWS :].tolist()
@@ -247,6 +254,13 @@ class Search:
             if len(found := statistics.closing_statistics(numbers[:, ::way], marks, is_likely=is_short)):
                 return rows[::way][found]
         return _NO_ROWS
+
+    def _sums_from_afar(self) -> Ints:
+        rows = self.rows()
+        if len(rows) > statistics.FEW_ROWS:
+            return _NO_ROWS
+        numbers = [column.values[rows] for column in self.columns[:2] if not column.is_date]
+        return rows[sums.sums_of_any_run(*numbers)] if numbers else _NO_ROWS
 
     def _under_every_subtotal(self) -> Ints:
         """Such as each block's count or share: rows that are unlike the data, or that all have the same caption."""

@@ -53,9 +53,9 @@ def may_close_with_statistics(y: Floats, *extremes_and_sum: float) -> bool:
 
 @np.errstate(all="ignore")
 def may_end_with_statistic(y: Floats, weights: Floats) -> bool:
-    """A quick look at a last value that was not rounded: is it beyond the rest, a percentile or a weighted mean?"""
+    """A quick look at a last value that was not rounded: is it extreme, a percentile or a weighted mean?"""
     last, rest = y.item(-1), np.sort(y[:-1])
-    if not 0 < (at := int(rest.searchsorted(last))) < len(rest):
+    if not 0 < (at := int(rest.searchsorted(last))) < len(rest) or last > 2.5 * rest.item(len(rest) // 2) > 0:
         return True
     twentieths = 20 * (last - rest.item(at - 1)) / (rest.item(at) - rest.item(at - 1))
     return abs(twentieths - round(twentieths)) < 1e-6 or abs((y - last).dot(weights)) < abs(EXACT * last * weights[0])
@@ -212,7 +212,8 @@ class _Odds:
         # However many digits it has, a value may come again, and so may a whole row: the more so if others do.
         is_same, count = distances <= 1e-6 * np.abs(tail[:, :, None]), sample.shape[1]
         repeats = np.count_nonzero(np.diff(np.sort(numbers[:, :first][:, -_SAMPLE:])) == 0, axis=1, keepdims=True)
-        self._as_repeat = np.where(is_same.sum(axis=2) > 1, np.maximum((repeats + 1) / count**2, UNLIKELY), 0.0)
+        is_repeat = (is_same.sum(axis=2) > 1) | [np.isin(values[first:], values[:first]) for values in numbers]
+        self._as_repeat = np.where(is_repeat, np.maximum((repeats + 1) / count**2, UNLIKELY), 0.0)
         self._as_copy = np.where(is_same.all(axis=0).sum(axis=1) > 1, self._as_repeat.min(axis=0), 0.0)
 
     def of(self, rows: Ints, misses: Floats) -> Floats:

@@ -8,7 +8,15 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.inputs.block import Extremes
-from xl_intervals.inputs.table.summaries.evidence import EXACT, ROUNDED, UNLIKELY, Claims, are_proportional, step_of
+from xl_intervals.inputs.table.summaries.evidence import (
+    EXACT,
+    ROUNDED,
+    UNLIKELY,
+    Claims,
+    are_proportional,
+    grain_of,
+    step_of,
+)
 
 FEWEST_ROWS = 5
 _FEWEST_STEPS = 12  # smaller counts than this add up all the time
@@ -49,14 +57,14 @@ def _may_add_up(values: Floats, low: float, high: float) -> bool:
     bottom = backwards[: _AT_A_GLANCE // 2].tolist()
     if low < 0 or sum(top) < _MOST_TIMES * high:
         whole = float(values.sum())
-        if any(_is_grand_total(value, whole) for value in (high, low, top[0], bottom[0])):
+        if any(is_grand_total(value, whole) for value in (high, low, top[0], bottom[0])):
             return True
         if low >= 0 and whole < _MOST_TIMES * high and _largest_sums_a_run(values):
             return True
     return _closes_a_block(values, top, low, high) or _closes_a_block(backwards, bottom, low, high)
 
 
-def _is_grand_total(value: float, whole: float) -> bool:
+def is_grand_total(value: float, whole: float) -> bool:
     """A total counts the data twice, and each level of subtotals once more."""
     times = whole / value if value else 0.0
     return 1.5 < times < _MOST_LEVELS + 1.5 and abs(times - round(times)) <= ROUNDED
@@ -97,7 +105,7 @@ def _sums_in_column(values: Floats, witness: Floats | None) -> Iterator[Claims]:
             yield Claims.one(row, 0, count)
     for direction in (1, -1):
         ordered = values[::direction]
-        grand_total = 0 if _is_grand_total(ordered.item(0), whole) else int(ordered.argmax())
+        grand_total = 0 if is_grand_total(ordered.item(0), whole) else int(ordered.argmax())
         for first in (0, grand_total + 1) if grand_total < _ROWS_ADDED else (0,):
             # A witness keeps a coincidence inside a block from cutting it short.
             for other in (None,) if witness is None else (witness[::direction], None):
@@ -178,6 +186,31 @@ class _ColumnWalk:
             return None
         self._is_witnessed &= is_witnessed
         return start
+
+
+def sums_of_any_run(values: Floats, witness: Floats | None = None) -> Ints:
+    """Large rows that sum a run of rows somewhere else, as quarters or a year to date do after all the months."""
+    if len(values) <= FEWEST_ROWS or values.min() < 0:
+        return np.empty(0, np.intp)
+    rows, running = np.flatnonzero(values > 1.5 * np.sort(values)[len(values) // 2]), np.append(0.0, values.cumsum())
+    wanted = running[:-1] + values[rows, None]  # for each such row, and each start of a run
+    ends = np.minimum(running.searchsorted(wanted * (1 - EXACT / 100)), len(values))
+    at, starts = (np.abs(running[ends] - wanted) <= EXACT / 100 * wanted).nonzero()
+    tries, rows, ends = len(rows) * len(values), rows[at], ends[at, starts]
+    is_run = (ends - starts > 2) & ((rows < starts) | (rows >= ends))
+    if not is_run.any():
+        return rows[:0]
+    claims = Claims(rows[is_run], starts[is_run], ends[is_run])
+    chances = np.full(len(claims.rows), tries * grain_of(values) / values.mean())
+    if witness is not None and not are_proportional(values, witness):
+        own, whole = witness[claims.rows], claims.over(np.append(0.0, witness.cumsum()))
+        fits = np.isclose(own, whole, EXACT) | np.isclose(own * (claims.ends - claims.starts), whole, EXACT)
+        is_repeat = (witness == own[:, None]).sum(axis=1) > 1
+        chances *= np.where(is_repeat, 1.0, min(grain_of(witness) / np.std(witness), 1.0))
+        chances[~fits] = 1.0
+    found = np.unique(claims.rows[chances <= UNLIKELY / 10])
+    # Values that repeat, or that are made of a few amounts, add up far more often than their digits say.
+    return found if 2 * len(np.unique(values)) > len(values) + len(found) else found[:0]
 
 
 def with_second_list(values: Floats, totals: Ints) -> Ints:
