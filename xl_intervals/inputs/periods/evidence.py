@@ -94,7 +94,7 @@ def _unix_times(values: Floats) -> Periods | None:
 
 def _evening_out(values: Floats, name: str) -> Periods | None:
     """The code by which these numbers step most evenly, and more so than as they stand. A header may break a tie."""
-    if values.min() < 1 or (values.max() < 100_000 and not (values % 1).any()):
+    if values.min() < 1 or (values.max() < 100_000 and (values == np.floor(values)).all()):
         return None  # counts, years and the serials of dates
     forms = _fitting_both_ends(CODES_OF_TIMELINES, values)
     if not forms or len(values := np.unique(values)) < _FEWEST_TO_EVEN_OUT:

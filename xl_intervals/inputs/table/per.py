@@ -13,7 +13,7 @@ from xl_intervals.inputs.periods.units import PERIODS, first_dates, period_numbe
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.part_filled import are_monthly, part_filled_ends
 from xl_intervals.inputs.table.record import FILTERED, HIDDEN, NO_Y, Table
-from xl_intervals.inputs.text.dates import LAST_SERIAL, LIKELY_SERIALS, are_years, write_date
+from xl_intervals.inputs.text.dates import LAST_SERIAL, LIKELY_SERIALS, are_years, days_of, write_date
 
 _LAUNCH_WAIT = 6  # times a group's usual wait for an order: if its first took longer, it had not started yet
 _FEWEST_AFTER_LAUNCH = 3
@@ -81,8 +81,7 @@ def _time_columns(table: Table, unit: str) -> tuple[list[int], bool]:
             time, own_unit = columns[:2], "week" if places > 13 else "month" if places > 4 else "quarter"
     elif first.periods or years:
         own_unit = first.periods.unit if first.periods else "year"
-    is_unclear = first.periods.lacks_its_year if first.periods else first.levels or _are_no_counts(table.x[:, time])
-    if len(time) == 1 and not dated and is_unclear:
+    if len(time) == 1 and not dated and not _numbers_periods(table, time[0]):
         raise IntervalError(
             f'The option "per" needs dates, but {table.xs.place(table.rows[0], time[0])} holds '
             f"{show(table.xs.cell(table.rows[0], time[0]))}. Put a column of dates with their year first in xs."
@@ -102,9 +101,12 @@ def _time_columns(table: Table, unit: str) -> tuple[list[int], bool]:
     return time, bool(dated)
 
 
-def _are_no_counts(values: Floats) -> bool:
-    """Fractions and unknown codes for dates do not number periods."""
-    return bool((values % 1).any() or values.max() > LIKELY_SERIALS[1])
+def _numbers_periods(table: Table, column: int) -> bool:
+    """Labels, fractions and unknown codes for dates do not."""
+    predictor, values = table.predictors[column], table.x[:, column]
+    if predictor.periods:
+        return not predictor.periods.lacks_its_year
+    return not (predictor.levels or (values % 1).any() or values.max() > LIKELY_SERIALS[1])
 
 
 def _holds_dates(table: Table, column: int) -> bool:
@@ -115,8 +117,10 @@ def _holds_dates(table: Table, column: int) -> bool:
 
 
 def _by_dates(table: Table, column: int, unit: str, every_date: Floats) -> _Layout:
-    dates, numbers = np.unique(table.x[:, column]), period_numbers(table.x[:, column], unit)
-    _refuse_strays(table, column, dates)
+    # Only a day can be part-filled by the hour, and distinct days are far fewer than orders.
+    times = table.x[:, column] if unit == "day" else days_of(table.x[:, column])
+    dates, numbers = np.unique(times), period_numbers(times, unit)
+    _refuse_strays(table, column, times, dates)
     _refuse_longer_steps(dates, unit)
     is_filtered_by_date, dates, filtered = _with_filtered_rows(table, dates, unit, every_date)
     first, last = period_numbers(dates[[0, -1]], unit)
@@ -197,7 +201,7 @@ def _launches(dates: Floats, group_of: Ints, layout: _Layout) -> Ints:
     return np.where(is_launch, starts, 0)
 
 
-def _refuse_strays(table: Table, column: int, dates: Floats) -> None:
+def _refuse_strays(table: Table, column: int, times: Floats, dates: Floats) -> None:
     """A mistyped year would add years of zeros."""
     gaps = np.diff(dates)
     few = max(1, int(_STRAY_SHARE * len(dates)))
@@ -208,7 +212,7 @@ def _refuse_strays(table: Table, column: int, dates: Floats) -> None:
             if gaps[at] > max(180, 10 * usual):
                 stray = dates[at if at < few else at + 1]
     if stray is not None:
-        place = table.xs.place(table.rows[int((table.x[:, column] == stray).argmax())], column)
+        place = table.xs.place(table.rows[int((times == stray).argmax())], column)
         raise IntervalError(
             f"{place} holds {write_date(stray) if 1 <= stray <= LAST_SERIAL else show(float(stray))}, far from the "
             "other dates, and each period between would count as 0. Correct it, or filter it out."

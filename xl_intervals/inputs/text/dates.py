@@ -33,7 +33,7 @@ def could_be_days(two_digit_years: Floats) -> bool:
 
 
 def are_years(values: Floats) -> Mask:
-    return np.asarray((values >= LIKELY_YEARS[0]) & (values <= LIKELY_YEARS[1]) & (values % 1 == 0))
+    return np.asarray((values >= LIKELY_YEARS[0]) & (values <= LIKELY_YEARS[1]) & (values == np.floor(values)))
 
 
 def days_of(times: Floats) -> Floats:
