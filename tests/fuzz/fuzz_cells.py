@@ -26,6 +26,7 @@ PIECES = [
     *("00", "12", "31", "234", "2024", "999", "Jan", "März", "Q", "T", "pm", "n/a", "Total", "Average", "TRUE", "#N/A"),
     *("degree", "category", "season", "log y", "total", "x", "Sales", "a b", "\ud800"),
     *("FY", "W", "P", "H", "k", "M", "*", " p", "(e)", "..", "Yes", "No", "+02:00", " 10:00", "53", "İ", "ſ"),
+    *("h", "Uhr", " (Jan)", " MTD", "F", "月", "Z", "_"),
 ]
 
 
@@ -60,18 +61,38 @@ def read_ranges(source):
 PERIODS = ["{y}{p:02}", "{y}{p}", "{y}.{p:02}", "{p}.{y}", "{s:02}{p:02}", "{y}{p:03}", "{y}01{p:02}", "{y}-{n:02}"]
 PERIODS += ["FY{s:02} P{p}", "{p}Q{s:02}", "{y}-W{p}", "{s:02}-{m}", "{m}", "Q{p}", "Week {p}", "{s:02}-{p:02}-{n:02}"]
 PERIODS += ["{y}-01-0{d} {p}:00+0{d}:00", "{y}-{p}-{n}", "{y}", "{p}"]
+PERIODS += [
+    "{m}-{s:02}F",
+    "{y}-{p:02} ({m})",
+    "{p:02} - {m} {y}",
+    "{y} Q{d} M{p}",
+    "Y{n} Q{p}",
+    "{p:02}{y}",
+    "{s}.{p:02}",
+]
+PERIODS += [
+    "{unix}",
+    "{unix}000",
+    "{s:02}{p:02}0{d}",
+    "0{d}{p:02}{y}",
+    "{y}01{p:02}0{d}00",
+    "{d}.{p}.{s:02}",
+    "{n}",
+    "{d}",
+]
 MONTHS = calendar.month_abbr[1:]
 
 
 def read_timelines(source):
     """Whatever is read as periods must be written back as a cell that reads as the same time."""
-    forms = [source.PickValueInList(PERIODS) for _ in range(source.ConsumeIntInRange(1, 2))]
+    forms = [source.PickValueInList(PERIODS) for _ in range(source.ConsumeIntInRange(1, 3))]
     per_year = source.PickValueInList([1, 2, 4, 12, 13, 24, 52, 53])
     number, rows = source.ConsumeIntInRange(1895, 2105) * per_year, []
     for _ in range(source.ConsumeIntInRange(2, 30)):
         number += source.PickValueInList([1, 1, 1, 1, 1, 1, 0, 2, 3, -1, 12])
         y, earlier = divmod(number, per_year)
         parts = {"y": y, "s": y % 100, "n": (y + 1) % 100, "p": earlier + 1, "m": MONTHS[earlier % 12], "d": y % 9 + 1}
+        parts["unix"] = round((number / per_year - 1970) * 365.25) * 86_400
         rows.append([cell(source) if source.ConsumeIntInRange(0, 60) == 1 else form.format(**parts) for form in forms])
     ys = block_of_columns("ys", [[10.0 + row % 3 for row in range(len(rows))]])
     xs = block_of_columns("xs", [list(cells) for cells in zip(*rows, strict=True)])
