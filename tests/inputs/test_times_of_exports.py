@@ -214,3 +214,26 @@ def test_months_that_a_spreadsheet_took_for_days_are_refused(spelling):
 @pytest.mark.parametrize("spelling", ["{d:%d/%m/%Y %H:%M}", "{d:%m/%d/%Y %I %p}"])
 def test_hours_that_run_through_midnight_show_which_part_is_the_day(spelling):
     assert dates_read(spelt(spelling, HOURS[48:])) == HOURS[48:]
+
+
+@pytest.mark.parametrize(("dates", "row", "year"), [(DAYS, 20, 2042), (DAYS, 59, 2025), (MONTHS, 30, 2025)])
+def test_a_mistyped_year_does_not_move_the_forecast(dates, row, year):
+    typed = [f"{date.replace(year=year) if at == row else date:%Y-%m-%d}" for at, date in enumerate(dates)]
+    with pytest.raises(IntervalError, match=f"ends far beyond its other periods: xs row {row + 1}"):
+        dates_read(typed)
+
+
+def test_a_series_may_start_again_after_a_long_break():
+    assert dates_read(spelt("{d:%Y-%m-%d}", MONTHS[:24] + MONTHS[-1:])) == MONTHS[:24] + MONTHS[-1:]
+
+
+def test_weeks_stay_weeks_with_a_new_weekday_or_a_stray_date():
+    days = 45_000.0 + 7 * np.arange(40)
+    timeline = timeline_of(table_of((days + 3 * (days < 45_100)).tolist()))
+    assert (timeline.unit, timeline.gaps, timeline.following(1)) == ("week", 0, 45_280)
+    with pytest.raises(IntervalError, match=r"repeats a week.*per=week"):
+        timeline_of(table_of([*days.tolist(), days[-1] + 2]))
+
+
+def test_the_b_of_a_cohort_is_no_budget():
+    assert not table_of([f"{year}{half}" for year in range(2018, 2024) for half in "AB"]).left_out

@@ -14,6 +14,7 @@ from xl_intervals.inputs.columns import Kind, read_column
 from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.periods.evidence import numbers_periods
+from xl_intervals.inputs.periods.names import unit_in_header
 from xl_intervals.inputs.predictors import TooManyLabels
 from xl_intervals.inputs.table import Table, read_table
 from xl_intervals.inputs.timeline.joined import MOST_TIME_COLUMNS, two_columns
@@ -112,26 +113,25 @@ def _outcome(extract: Extract) -> str:
 
 
 def _timeline(tables: dict[str, Table]) -> list[str]:
-    """A column of dates or periods, or one of years with any part of the year. Of several, the first."""
-    for width in range(min(len(tables), MOST_TIME_COLUMNS), 1, -1):  # whatever their headers, if any
-        first = list(tables.values())[:width]
-        with suppress(IntervalError):
-            joined = len(x := side_by_side(first)) and two_columns(tuple(table.predictors[0] for table in first), x)
-            if joined:
-                return list(tables)[: joined.width]
+    """The first column of dates or periods that is about as fine as any; or else a year with its parts."""
     years = [
         name
         for name, table in tables.items()
         if _TIME_NAME.search(fold(name)) and table.x.min() >= 1900 and table.x.max() <= 2100 and not (table.x % 1).any()
     ]
-    parts = [
-        name for name in tables if re.fullmatch(r"month|quarter|qtr|week|period", fold(name)) and name not in years
-    ]
-    for name, table in tables.items():
-        predictor = table.predictors[0]
-        is_unix_time = _STAMP_NAME.search(fold(name)) and table.x.min() >= _EARLIEST_STAMP
-        if predictor.is_date or is_unix_time or (predictor.periods and not (years and name in parts)):
-            return [name]
+    parts = [name for name in tables if unit_in_header(name) or fold(name) == "period"]
+    parts = [name for name in parts if name not in years and not re.search("(month|quarter|week)s", fold(name))]
+    parts.sort(key=lambda name: -len(np.unique(tables[name].x)))
+    dated = [name for name, table in tables.items() if table.predictors[0].is_date or table.predictors[0].periods]
+    found = [[name] for name in dated]
+    for names in (*(list(tables)[:width] for width in range(MOST_TIME_COLUMNS, 1, -1)), [*years[:1], *parts[:1]]):
+        with suppress(IntervalError):
+            x = side_by_side([tables[name] for name in names]) if len(names) > 1 else np.empty(0)
+            if len(x) and (joined := two_columns(tuple(tables[name].predictors[0] for name in names), x)):
+                found.insert(0, names[: joined.width])
+    if found:
+        sizes = [len(np.unique(side_by_side([tables[name] for name in names]), axis=0)) for names in found]
+        return next(names for names, size in zip(found, sizes, strict=True) if 3 * size > 2 * max(sizes))
     if years:
         return [years[0], *parts[:1]]
     numbered = [name for name, table in tables.items() if not table.predictors[0].levels]

@@ -64,3 +64,49 @@ def test_the_forecast_is_that_of_a_column_of_dates(forecast, rows, flags):
 def test_counted_months_may_run_across(forecast):
     months = [f"Month {at + 1}" for at in range(36)]
     assert forecast([["", *months], *BODY]) == pytest.approx(forecast(down(Month=months, Sales=SALES)))
+
+
+def year_of(values, at):
+    return values[12 * at : 12 * at + 12]
+
+
+def titled(title, values):
+    return [[title], ["Year", *NAMES[:12]], *([2021 + at, *year_of(values, at)] for at in range(3)), []]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [row for at in range(3) for row in ([2021 + at, *NAMES[:12]], ["Sales", *year_of(SALES, at)], [])],
+        [row for at in range(3) for row in (["", *year_of(MONTHS, at)], ["Sales", *year_of(SALES, at)], [])],
+        [*titled("Costs (EUR)", COSTS), *titled("Sales (EUR)", SALES)],
+        [*titled("Turnover", SALES), *titled("Costs", COSTS)],
+        [
+            ["Year", "Item", *NAMES[:12]],
+            *([2021 + at, name, *year_of(values, at)] for at in range(3) for name, *values in BODY),
+        ],
+        [["Year", *"JFMAMJJASOND"], *([2021 + at, *year_of(SALES, at)] for at in range(3))],
+        [["Month", "2021A", "2022A", "2023A", "2024E"], *([NAMES[at], *SALES[at::12], 900] for at in range(12))],
+        [["", *NAMES], ["", *YEARS], *BODY],
+        [["FY", *YEARS], ["Quarter", *QUARTERS], ["Month", *MONTHS], *BODY],
+        [["", *(f"Sum of {month:%b-%y}" for month in MONTHS)], *BODY],
+        down(Exported=["2024-01-08"] * 36, FY=[f"FY{year}" for year in YEARS], Date=MONTHS, Sales=SALES),
+        down(Country=["UK"] * 36, Year=YEARS, Quarter=QUARTERS, **{"Month Name": NAMES}, Sales=SALES),
+    ],
+)
+def test_one_series_is_put_together(forecast, rows):
+    assert forecast(rows) == pytest.approx(forecast(down(Month=MONTHS, Sales=SALES)))
+
+
+def test_a_grid_for_each_region(forecast):
+    regions = {"East": SALES, "West": COSTS}
+    rows = [[name, 2021 + at, *year_of(values, at)] for name, values in regions.items() for at in range(3)]
+    found = forecast([["Region", "Year", *NAMES[:12]], *rows], "--x", "Period", "--by", "Region")
+    long = down(Region=["East"] * 36 + ["West"] * 36, Month=MONTHS * 2, Sales=SALES + COSTS)
+    assert found == pytest.approx(forecast(long, "--x", "Month", "--by", "Region"))
+
+
+@pytest.mark.parametrize("words", [("A", "F"), ("Act", "Fcst")])
+def test_a_short_status_some_rows_above_the_periods(forecast, words):
+    rows = [["Status", *[words[0]] * 30, *[words[1]] * 6], ["FY", *YEARS], ["Month", *MONTHS], *BODY]
+    assert forecast(rows) == pytest.approx(forecast(down(Month=MONTHS[:30], Sales=SALES)))

@@ -20,7 +20,7 @@ from xl_intervals.inputs.files.header import (
     unknown_column,
 )
 from xl_intervals.inputs.files.period_row import PERIOD, PeriodRow, find_periods, holds_periods
-from xl_intervals.inputs.files.stacked import take_grid, take_stacked
+from xl_intervals.inputs.files.stacked import take_stacked
 from xl_intervals.inputs.periods.names import is_period, names_periods
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.headers import cell_as_name
@@ -36,10 +36,10 @@ def take_across(sheet: SourceCells, header: Header, wanted: Wanted) -> Extract |
     if not header.missing and header.merit[2] > 1:
         return None
     periods = find_periods(sheet.head, 2)
-    if periods and (extract := take_grid(sheet, periods, wanted)):
+    if periods and (extract := take_stacked(sheet, periods, wanted)):
         return extract
     if periods and header.missing:
-        return take_stacked(sheet, periods, wanted) or _take_rows(sheet, wanted)
+        return _take_rows(sheet, wanted)
     side = {fold(cell_as_name(cell)) for row in sheet.head for cell in row[:_SIDE_COLUMNS]}
     return _take_rows(sheet, wanted) if side & set(map(fold, header.missing)) else None
 

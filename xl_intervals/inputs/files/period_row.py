@@ -9,19 +9,19 @@ from typing import Any
 
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.header import Rows, is_empty
-from xl_intervals.inputs.periods.names import is_part_of_year, is_period, names_periods, period_named
+from xl_intervals.inputs.periods.names import is_part_of_year, is_period, kind_of_figures, names_periods, period_named
 from xl_intervals.inputs.remarks import Remark
-from xl_intervals.inputs.table.captions import ACTUAL, captions_by_row, rows_called
+from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name
 from xl_intervals.inputs.text.months import names_like
 
 PERIOD = "Period"  # what their row is called if it has no name
 FEWEST_PERIODS = 4
 
-_MONTH_CODE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])")
-_YEAR_IN_WORDS = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d.,])")
-_MONTHS = {str(number): name for number, name in enumerate(names_like({"Jan"}), start=1)}
+_CODE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|[1-4]\d|5[0-3])")  # of a month or a week
+_TWELVE = ("123456789101112", "JFMAMJJASOND")
 _ROWS_SEARCHED = 30
+_NEAR = 4  # rows
 _CELLS_JUDGED = 60
 
 
@@ -29,28 +29,35 @@ _CELLS_JUDGED = 60
 class PeriodRow:
     row: int
     cells: Sequence[Any]  # each with its year, where that stands in a row above
-    above: Sequence[Any]  # the row over them, which may say what they are
+    head: Rows  # the sheet's top rows, of which those nearby may say what the periods or their figures are
     skipped: Collection[int] = ()  # columns that hold something else, such as the whole year or the budget
-    under: Sequence[Any] = ()
     kind: str = ""  # such as "Actual", where the columns of other kinds are skipped
 
     @cached_property
     def places(self) -> list[int]:
         """The columns to read."""
-        return [at for at, cell in enumerate(self.cells) if at not in self.skipped and is_period(cell)]
+        return [
+            at for at, cell in enumerate(self.cells) if at >= self.start and at not in self.skipped and is_period(cell)
+        ]
 
     @cached_property
     def start(self) -> int:
-        return next(at for at, cell in enumerate(self.cells) if is_period(cell))
+        """A year in the corner, before its months, heads the side."""
+        is_corner = len(self.cells) > 1 and is_part_of_year(self.cells[1]) and not is_part_of_year(self.cells[0])
+        return next(at for at, cell in enumerate(self.cells) if at >= is_corner and is_period(cell))
 
     def answers_to(self, name: str) -> bool:
-        return names_periods(name) or fold(name) in (fold(cell_as_name(cell)) for cell in self.above[self.start :])
+        above = self.head[self.row - 1][self.start :] if self.row else ()
+        return names_periods(name) or fold(name) in (fold(cell_as_name(cell)) for cell in above)
 
-    @property
+    @cached_property
     def captions(self) -> dict[int, str]:
-        """By column: a word such as "Total" among the periods, or "Actual" and "Forecast" over or under them."""
-        beside = (_merged(row, len(self.cells)) for row in (self.above, self.under))
-        statuses = [row for row in beside if len(rows_called(captions_by_row(row), ACTUAL)) > 2]
+        """By column: a word such as "Total" among the periods, or "Actual" and "Forecast" in a row near them."""
+        statuses = []
+        for row in self.head[max(self.row - _NEAR, 0) : self.row + _NEAR]:
+            kinds = [kind_of_figures(cell_as_name(cell)) for cell in _merged(row, len(self.cells))]
+            if "actual" in kinds and all(kinds[at] for at in self.places):
+                statuses.append([kind if kind == "actual" else "plan" for kind in kinds])
         return captions_by_row(self.cells, *statuses)
 
     @property
@@ -60,20 +67,20 @@ class PeriodRow:
 
 
 def find_periods(head: Rows, fewest: int = FEWEST_PERIODS) -> PeriodRow | None:
-    for at, row in enumerate(_spelt_out(row, fewest) for row in head[:_ROWS_SEARCHED]):
-        if holds_periods(row, 1):
-            above = head[at - 1] if at else ()
-            for below in (at + 2, at + 1):  # the finest first: months may stand under quarters
-                if below < len(head) and (joined := _under_their_years(row, head[below])):
-                    skipped = {column for column, cell in enumerate(joined) if is_empty(cell)}
-                    return PeriodRow(below, joined, above, skipped, _row_under(head, below))
-            if holds_periods(row, fewest):
-                return _of_one_kind(PeriodRow(at, row, above, under=_row_under(head, at)))
+    """The first row of periods. If they repeat, as a year does over its months, the finest row near it."""
+    for at, row in enumerate(spelt_out(row, fewest) for row in head[:_ROWS_SEARCHED]):
+        if not holds_periods(row, 1):
+            continue
+        found = [PeriodRow(at, row, head)] if holds_periods(row, fewest) else []
+        repeats = len(set(filter(is_period, row))) < sum(map(is_period, row))
+        for below, other in enumerate(head[at + 1 : at + 3], at + 1):
+            if joined := _with_their_years(row, other) or _with_their_years(other, row):
+                found.append(PeriodRow(below, joined, head, {at for at, cell in enumerate(joined) if is_empty(cell)}))
+            elif repeats and holds_periods(other) and not any(map(is_part_of_year, other)):
+                found.append(PeriodRow(below, other, head))
+        if found:
+            return _of_one_kind(max(reversed(found), key=lambda each: len({each.cells[at] for at in each.places})))
     return None
-
-
-def _row_under(head: Rows, row: int) -> Sequence[Any]:
-    return head[row + 1] if row + 1 < len(head) else ()
 
 
 def _merged(row: Sequence[Any], width: int) -> list[Any]:
@@ -84,24 +91,44 @@ def _merged(row: Sequence[Any], width: int) -> list[Any]:
     return cells
 
 
-def _spelt_out(row: Sequence[Any], fewest: int) -> Sequence[Any]:
-    """Periods that only their row shows: "Sales 2021" and on, 202401 and on, or 1 to 12 beside "Year"."""
+def spelt_out(row: Sequence[Any], fewest: int = FEWEST_PERIODS) -> Sequence[Any]:
+    """Periods that only their row shows: "Sales 2021" and on, 202401 and on, or 1 to 12 or J to D beside "Year"."""
     texts = [cell_as_name(cell) for cell in row]
-    years = {text: found[0] for text in texts if (found := _YEAR_IN_WORDS.search(text))}
-    wordings = {text.replace(year, "") for text, year in years.items()}
-    if len(years) >= fewest and len(wordings) == 1 and not is_period(min(years)):
-        return [years.get(text, cell) for text, cell in zip(texts, row, strict=True)]
+    bare = _without_shared_words({text for text in texts if re.search(r"\d\d", text) and len(text) < 100})
+    if len(bare) >= fewest and not is_period(min(bare)) and all(map(is_period, bare.values())):
+        return [bare.get(text, cell) for text, cell in zip(texts, row, strict=True)]
     codes = [text for text in texts if text.isdecimal()]
-    if len(set(codes)) >= FEWEST_PERIODS and all(map(_MONTH_CODE.fullmatch, codes)):
+    if len(set(codes)) >= FEWEST_PERIODS and all(map(_CODE.fullmatch, codes)):
         return [f"{text[:4]}-{text[4:]}" if text.isdecimal() else cell for text, cell in zip(texts, row, strict=True)]
-    if [code.lstrip("0") for code in codes] == list(_MONTHS) and any(map(names_periods, texts)):
-        return [_MONTHS.get(text.lstrip("0"), cell) for text, cell in zip(texts, row, strict=True)]
+    short = [at for at, text in enumerate(texts) if text.isdecimal() or len(text) == 1]
+    if (
+        "".join(texts[at].lstrip("0") for at in short) in _TWELVE
+        and len(short) == 12
+        and any(map(names_periods, texts))
+    ):
+        months = dict(zip(short, names_like({"Jan"}), strict=True))
+        return [months.get(at, cell) for at, cell in enumerate(row)]
     return row
+
+
+def _without_shared_words(texts: set[str]) -> dict[str, str]:
+    """Each text without the words that all start and end with."""
+    if len(texts) < 2:
+        return {}
+    start = re.sub(r"\d.*|(?<=[\W_])[^\W_]+$", "", _shared_start(texts))
+    end = re.sub(r"\d.*", "", _shared_start({text[::-1] for text in texts}))
+    return {text: text[len(start) : len(text) - len(end)] for text in texts}
+
+
+def _shared_start(texts: set[str]) -> str:
+    first, last = min(texts), max(texts)
+    return next(first[:length] for length in range(len(first), -1, -1) if last.startswith(first[:length]))
 
 
 def _of_one_kind(periods: PeriodRow) -> PeriodRow:
     """Where each period has several columns, such as Actual and Budget, only the actuals, or else the first kind."""
-    start, under = periods.start, periods.under
+    start = periods.start
+    under = periods.head[periods.row + 1] if periods.row + 1 < len(periods.head) else ()
     kinds = {at: cell_as_name(under[at]) for at in range(start, len(under)) if not is_empty(under[at])}
     counts = Counter(kinds.values())
     repeated = [kind for kind, count in counts.items() if count > 1]
@@ -123,9 +150,9 @@ def holds_periods(row: Sequence[Any], fewest: int = FEWEST_PERIODS) -> bool:
     return len(set(periods)) >= fewest and 2 * len(periods) > len(cells) - min(first, len(periods))
 
 
-def _under_their_years(years: Sequence[Any], parts: Sequence[Any]) -> list[Any] | None:
+def _with_their_years(years: Sequence[Any], parts: Sequence[Any]) -> list[Any] | None:
     """A merged cell keeps its year in its first column."""
-    if sum(map(is_part_of_year, parts[:_CELLS_JUDGED])) < FEWEST_PERIODS:
+    if sum(map(is_part_of_year, parts[:_CELLS_JUDGED])) < FEWEST_PERIODS or not holds_periods(years, 1):
         return None
     joined, year = [], ""
     for at, part in enumerate(parts):

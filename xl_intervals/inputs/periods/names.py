@@ -33,8 +33,11 @@ _TIME_WORD = re.compile(
     + r"|date|datum|fecha|yyyy(?!mm$)|yy(?=yymm)|\bym\b"
 )
 _COUNTED_IN = {unit: UNIT_WORDS[unit] for unit in ("quarter", "month", "week")} | {"day": DAY_WORDS, "hour": HOUR_WORDS}
+_KIND_OF_MARK = {mark: kind for kind, marks in MARKS.items() for mark in marks.split("|")}
 _NAMES_OF_YEARS = {"year", "years", "fy", "jahr", "année", "año", "ano", "anno", "jaar", "år", "rok", "yıl", "год"}
-_OTHER_HEADER_WORD = re.compile(r"year|yr|fiscal|fy|cal(?:endar)?|iso|posting|reporting|jahr|code|key|id|num(?:ber)?")
+_OTHER_HEADER_WORD = re.compile(
+    r"year|yr|fiscal|fy|cal(?:endar)?|iso|posting|reporting|jahr|code|key|name|id|num(?:ber)?"
+)
 
 
 class Named(NamedTuple):
@@ -90,8 +93,12 @@ def mark_of(text: str) -> str:
     text = tidy(text[:200])
     readings = (read_text(form, text) for form in forms_of(text))
     mark = next((reading.part("mark") for reading in readings if reading), "")
-    is_footnote = mark == "b"
-    return "" if is_footnote else next((kind for kind in MARKS if mark.lower() in MARKS[kind].split("|")), "")
+    return "" if mark == "b" else kind_of_figures(mark)  # a small b points to a footnote
+
+
+def kind_of_figures(word: str) -> str:
+    """The key of MARKS for a word such as "Actual" or "Fcst"; otherwise ""."""
+    return _KIND_OF_MARK.get(fold(word), "")
 
 
 def is_year(cell: Any) -> bool:

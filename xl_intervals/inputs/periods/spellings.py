@@ -118,7 +118,7 @@ TEXTS = (
     *(Form("week", pattern, 13, 0.6) for pattern in _NUMBERED),
     Form("month", rf"{_PLACE}[-/](?P<year>\d\d)", 13, 0.75),  # 01/24
     Form("month", rf"(?P<year>\d\d)[-/]{_PLACE}", 13, 0.75),
-    Form("period", rf"{_FISCAL}(?P<year>(?:20)?\d\d)[-/ ]{_PLACE}", 13, 0.75),  # FY24-07
+    Form("period", rf"(?P<fiscal>fy ?)(?P<year>(?:20)?\d\d)[-/ ]{_PLACE}", 13, 0.75),  # FY24-07
     *(Form("quarter", pattern, 5, 0.75) for pattern in _QUARTER_NAMES),
     *(Form("month", pattern, 3, 0.75) for pattern in _MONTH_NAMES),
     *(Form(unit, pattern, 5, 0.75) for unit in UNIT_WORDS for pattern in _WORDED),
@@ -135,7 +135,7 @@ WITHOUT_YEAR = (
 MARKS = {
     "actual": "a|act|actual|actuals|ist",
     "plan": "b|bud|budget|f|fc|fct|fcst|fcast|forecast|plan|proj|projected|target",
-    "estimate": "e|est|p",
+    "estimate": "e|est|estimate|p",
     "part": "mtd|qtd|wtd|ytd|partial|to date|so far|incomplete",
 }
 _MARK = rf"(?P<flag>(?:(?<=\d)|[- ]\(?)(?P<mark>{'|'.join(MARKS.values())}|r)\.?\)?)?"

@@ -93,6 +93,9 @@ def marked_periods(column: Column, rows: Mask) -> dict[str, Ints]:
         return {}
     _, firsts, codes = np.unique(column.text_codes[worded], return_index=True, return_inverse=True)
     marks = np.array([_mark_in(column, row) for row in worded[firsts].tolist()])[codes]
+    series = {text[:-1] for text in column.texts if text.endswith("B")}
+    if len(series & {text[:-1] for text in column.texts if text.endswith("A")}) > 1:
+        return {}  # bonds and cohorts are called 2020A and 2020B
     # An estimate may be of a year that is over, unless the others are called actual.
     is_plan, is_part = (marks == "plan") | ((marks == "estimate") & ("actual" in marks)), marks == "part"
     others = np.setdiff1d(rows.nonzero()[0], worded[is_plan | is_part])

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from xl_intervals.core.arrays import Floats, Mask
+from xl_intervals.core.arrays import Floats, Ints, Mask
 
 # The date whose serial is 0. A host sets it around a call from a workbook with another date system, such as 1904.
 DAY_ZERO: ContextVar[dt.date] = ContextVar("DAY_ZERO", default=dt.date(1899, 12, 30))
@@ -23,7 +23,7 @@ def full_year(two_digits: Year, first_year: int = 1950) -> Year:
     return first_year + (two_digits - first_year) % 100
 
 
-def is_in_order(days: Floats) -> bool:
+def is_in_order(days: Floats | Ints) -> bool:
     return bool((np.diff(days) >= 0).all() or (np.diff(days) <= 0).all())
 
 

@@ -14,13 +14,23 @@ from xl_intervals.inputs.periods.column import Periods
 from xl_intervals.inputs.periods.names import unit_counted
 from xl_intervals.inputs.periods.units import PERIODS
 from xl_intervals.inputs.table import Table
-from xl_intervals.inputs.text.dates import DAY_ZERO, LIKELY_YEARS, days_of, first_days, months_of, write_date
+from xl_intervals.inputs.text.dates import (
+    DAY_ZERO,
+    LIKELY_YEARS,
+    days_of,
+    first_days,
+    is_in_order,
+    months_of,
+    write_date,
+)
 from xl_intervals.inputs.timeline.joined import Joined, two_columns
 from xl_intervals.inputs.timeline.pace import Pace, counting, looks_dated, pace_of, pace_of_periods
 from xl_intervals.inputs.timeline.steps import EXACT, SECONDS_A_DAY, Steps, typical
 
 _MOST_PERIODS = 1e15
 _LONGEST_SEASON = 96
+_FEWEST_TO_SHOW_A_STRAY = 8
+_LEAP = 5  # times the longest other gap
 
 
 class RepeatedPeriod(IntervalError):
@@ -196,7 +206,23 @@ def read_timeline(
         )
     if (is_repeat := np.diff(periods) == 0).any():
         raise repeated(int(is_repeat.argmax()), pace.unit)
+    if stray := _strays_at_end(periods, order):
+        raise IntervalError(
+            f"The timeline ends far beyond its other periods: {describe(order[-stray])}, and the forecast would go on "
+            "from there. Correct it, or clear it to leave its row out."
+        )
     return Timeline(order, periods, pace.unit, counting(pace, counted).cycles, pace.has_dates, pace.steps, spelling)
+
+
+def _strays_at_end(periods: Floats, order: Ints) -> int:
+    """How many of the last periods have a mistyped year: they lie a whole history away, or far off and out of order."""
+    for count in (1, 2) if len(periods) > _FEWEST_TO_SHOW_A_STRAY else ():
+        rest, rows = periods[:-count], order[:-count]
+        leap = periods[-count] - rest[-1]
+        is_out_of_order = is_in_order(rows) and rows.min() < order[-count] < rows.max()
+        if leap > max(_LEAP * np.diff(rest).max(), 0 if is_out_of_order else np.ptp(rest)):
+            return count
+    return 0
 
 
 def _has_years(spelling: Periods | Joined) -> bool:
@@ -218,7 +244,7 @@ def _remedy_for_repeats(times: Floats, is_dated: bool, spelling: Periods | Joine
     elif not is_dated:
         unit = "year" if LIKELY_YEARS[0] <= times[0] <= LIKELY_YEARS[1] else "month"
     else:
-        step, span = np.diff(np.unique(days_of(times))).min(initial=366), times[-1] - times[0]
+        step, span = typical(np.append(np.diff(np.unique(days_of(times))), 366)), times[-1] - times[0]
         suits = {
             "year": step >= 365,
             "quarter": step >= 89,

@@ -228,7 +228,8 @@ def _year_and_part(predictors: tuple[Predictor, ...], x: Floats, year_column: in
             f"{year.predictor.name} holds fiscal years, and the order of the rows does not show in which month they "
             "start. Sort the rows by time, or give one column of dates."
         )
-    return YearAndPart(year, part, year_parts(unit, years, places, is_fiscal, first_place or 1))
+    joined = YearAndPart(year, part, year_parts(unit, years, places, is_fiscal, first_place or 1))
+    return None if np.isnan(joined.times(x)).any() else joined
 
 
 def _repeats(values: Floats) -> bool:

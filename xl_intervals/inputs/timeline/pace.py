@@ -155,13 +155,19 @@ def _pace_of_days(days: Floats) -> Pace:
             pace = _month_steps(days, 31.0 if is_month_end.all() else day.max() if same_day else typical(day[-3:]))
             return pace if np.diff(pace.steps.periods(days)).all() else _drifting(days) or pace
     if even.step == 1 and usual >= 7:
-        even = _even_steps(days, SHIFTED, usual) or even
+        even = _even_steps(days, SHIFTED, usual) or _usual_steps(days, usual) or even
         if even.step == 1 and (pace := _drifting(days)):
             return pace
     if even.step == 1:
         return _daily(days)
     steps = Even(even.last, even.step, even.tolerance, whole_days=True)
     return Pace(steps, "week" if even.step == 7 else "period", _cycles(year=_DAYS_A_YEAR / even.step), True)
+
+
+def _usual_steps(days: Floats, usual: float) -> Even | None:
+    """A stray date, or a change of weekday, does not turn weeks into days. Each date counts as the nearest week."""
+    is_usual = np.diff(days) == usual
+    return Even(float(days[1:][is_usual][-1]), usual, 0.5) if len(days) > 8 and is_usual.mean() >= 0.75 else None
 
 
 def _drifting(days: Floats) -> Pace | None:
