@@ -237,3 +237,8 @@ def test_weeks_stay_weeks_with_a_new_weekday_or_a_stray_date():
 
 def test_the_b_of_a_cohort_is_no_budget():
     assert not table_of([f"{year}{half}" for year in range(2018, 2024) for half in "AB"]).left_out
+
+
+@pytest.mark.parametrize("numbers", [[1.0, 1e12, 2.0], [-1e11, 1.5e9, 3.0], [1.7e9, 1.6e9, 1.7e12]])
+def test_unix_times_are_all_of_one_size(numbers):
+    assert table_of(numbers, options="forecast").predictors[0].periods is None

@@ -32,7 +32,6 @@ _ROWS_FOR_A_LABEL = 3
 _LEAST_FILLED = 0.7
 _ID_NAME = re.compile(r"(^|[\s_.])(id|key|code|ref|sku|zip|postcode|no\.?|nr\.?|#)$|^(id|rownames|unnamed\b.*|row)$")
 _USUAL_OUTCOMES = ("y", "outcome", "result", "price", "salary", "wage", "score", "churn", "default", "won", "converted")
-_STAMP_NAME, _EARLIEST_STAMP = re.compile(r"timestamp|^(date|time|epoch|unix.*)$"), 9e8  # seconds, in 1998
 _TIME_NAME = re.compile(r"\b(year|yr|fy|jahr|period|quarter|month|week|day|time)\b")
 
 

@@ -8,6 +8,10 @@ import io
 import pytest
 
 from xl_intervals.cli import main
+from xl_intervals.errors import IntervalError
+from xl_intervals.inputs.files import load
+from xl_intervals.inputs.options import Options
+from xl_intervals.inputs.table import read_table
 
 MONTHS = [dt.date(2021 + at // 12, at % 12 + 1, 1) for at in range(36)]
 SALES = [500 + 3 * at + 7 * (at * at % 12) + at * 5 % 7 for at in range(36)]
@@ -110,3 +114,36 @@ def test_a_grid_for_each_region(forecast):
 def test_a_short_status_some_rows_above_the_periods(forecast, words):
     rows = [["Status", *[words[0]] * 30, *[words[1]] * 6], ["FY", *YEARS], ["Month", *MONTHS], *BODY]
     assert forecast(rows) == pytest.approx(forecast(down(Month=MONTHS[:30], Sales=SALES)))
+
+
+def test_dots_for_thousands_between_commas(forecast):
+    large = [2 * value - 100 for value in SALES]
+    dotted = [f"{value:,}".replace(",", ".") for value in large]
+    assert forecast(down(Month=MONTHS, Sales=dotted)) == pytest.approx(forecast(down(Month=MONTHS, Sales=large)))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"Month,Sales,Cost\n1,5,2\n2,6,3\nMonth,Cost,Sales\n3,2,7\n", "Row 4 .* in another order"),
+        (b'"Month,Sales"\n"1,5"\n"2,6"\n', "shares its cell"),
+        (b'[{"Month": 1, "Sales": 5}]', "neither a workbook nor CSV"),
+        ("Měsíc;Sales\n1;5\n2;6\n".encode("cp1250"), "CSV UTF-8"),
+    ],
+)
+def test_a_refusal_names_the_cause(tmp_path, content, cause):
+    (tmp_path / "data.csv").write_bytes(content)
+    with pytest.raises(IntervalError, match=cause):
+        load(tmp_path / "data.csv", ["Sales", "Měsíc" if "UTF" in cause else "Month"])
+
+
+def test_windows_1250_gives_the_right_numbers(tmp_path):
+    (tmp_path / "data.csv").write_bytes(
+        "Den;Kusy;Město\n1;1\xa0200,5;Plzeň\n2;980,0;Brno\n3;7,25;Brno\n".encode("cp1250")
+    )
+    extract = load(tmp_path / "data.csv", ["Kusy", "Den"])
+    assert read_table(extract.block(["Kusy"]), extract.block(["Den"]), None, Options()).y.tolist() == [
+        1200.5,
+        980,
+        7.25,
+    ]

@@ -22,6 +22,8 @@ from xl_intervals.inputs.text.numbers import number_shape
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, shape_of
 
 _LONGEST_LINE = 2**20
+# HTML or XML, JSON, PDF, a web archive, Parquet and gzip.
+_OTHER_FORMATS = re.compile(r"\x1f|\s*(?:<[!?a-zA-Z][^,;\t]*>|[\[{]\s*[\"{]|%PDF|MIME-Version:|PAR1\x15)")
 
 
 def read_delimited(content: bytes, source: str, wanted: Wanted) -> Extract:
@@ -31,13 +33,13 @@ def read_delimited(content: bytes, source: str, wanted: Wanted) -> Extract:
                 f"{source} has a line of over a million characters, so it is no table. Export it as CSV."
             )
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if not text or re.match(r"\s*(<[!?a-zA-Z][^,;\t]*>|%PDF)", text[:200]):
+    if not text or _OTHER_FORMATS.match(text[:200]):
         raise IntervalError(
             f"{source} is neither a workbook nor CSV text, or it is damaged. Open it in Excel and save it as .xlsx."
         )
     if text.startswith("```"):  # copied from a chat with its fence
         text = text.rstrip().removesuffix("```")
-    text = text.replace("\0", "").removeprefix("\ufeff")
+    text = text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a")  # DOS ends a file so
     stream = _stream(text)
     separator, head, header = _layout(stream, wanted.names)
     is_one_field = len(header.names) < 2 or (header.missing and header.merit[2] < 2)
@@ -93,7 +95,7 @@ def _aligned_rows(
     stream: io.TextIOWrapper, separator: str, header: Header, head: list[list[str]], source: str
 ) -> Iterator[list[str]]:
     """The rows under the header. One with a field too many has shifted, and must not be read."""
-    width = len(header.names)
+    width, names = len(header.names), set(header.names) - {""}
     usual = Counter(map(len, head[header.row + 1 :])).most_common(1)
     number = header.row + 1
     records = _records(stream, separator)
@@ -108,6 +110,17 @@ def _aligned_rows(
                     f"Row {number} of {source} has {len(row)} fields, but its header has {width}. "
                     f"Put quotes around a value that holds {'a tab' if separator.isspace() else repr(separator)}, "
                     "or give every column a name."
+                )
+            if (
+                row
+                and row[-1] in names
+                and not has_ended
+                and row != header.names
+                and sorted(row) == sorted(header.names)
+            ):
+                raise IntervalError(
+                    f"Row {number} of {source} repeats the header with its columns in another order. "
+                    "Put the columns of the rows below it in the order of the first."
                 )
             yield row
     except csv.Error:
@@ -147,7 +160,15 @@ def _decimal_mark(extract: Extract, rows: list[list[str]], separator: str) -> st
     cells = [cell for row in rows for cell in row if separator != "," or not re.fullmatch(r"[1-9]\d*,[1-9]\d?", cell)]
     if (marks := _marks(cells)) == ",":
         return marks
+    if any(_mixes_hundreds_and_thousands(column.cells[:HEAD_ROWS]) for column in extract.columns.values()):
+        return None
     return "." if separator == "," or (marks == "." and separator != ";") else None
+
+
+def _mixes_hundreds_and_thousands(cells: Sequence[str | None]) -> bool:
+    """As 950, 1.020 and 987 do, which a sheet in German or Spanish exports even between commas."""
+    shapes = Counter(re.sub(r"[^9.,]", "", shape_of(cell[:LONGEST_SHAPE])) for cell in cells if cell)
+    return shapes["999"] > 1 and shapes["9.999"] > 1
 
 
 def _marks(cells: Iterable[str | None]) -> str:

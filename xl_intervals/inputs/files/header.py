@@ -210,6 +210,10 @@ def unknown_column(header: Header, where: str) -> IntervalError:
         )
     if "," in header.missing[0] and not named_header(0, names, header.missing[0].split(",")).missing:
         message += " Name each column on its own, as in --x Price --x Spend."
+    elif any(
+        fold(header.missing[0]) in map(fold, parts) for name in names if len(parts := re.split("[,;~|]", name)) > 1
+    ):
+        message += " That name shares its cell with others: split them, as with Data > Text to Columns."
     else:
         message += did_you_mean(header.missing[0], names)
     return IntervalError(f"{message} Its columns are: {listed(names)}.")

@@ -83,13 +83,16 @@ def _fitting_both_ends(forms: Sequence[Form], values: Floats) -> list[Form]:
 
 def _unix_times(values: Floats) -> Periods | None:
     """The latest is from 2001 to 2039. Numbers that count in ones are sooner IDs."""
-    for zeros in (0, 3, 6, 9):
-        if 1e9 <= values.max() / 10**zeros < 2.2e9 and np.ptp(values) / 10**zeros > 2 * len(values):
-            periods = Periods.of(form := Form("time", UNIX + "0" * zeros), read_all(form, values[[0, -1]]))
-            if hours_to_midnight(periods.times_of_codes(values)):
-                form = form._replace(unit="day")
-            return Periods.of(form, read_all(form, np.array([values.min(), values.max()])))
-    return None
+    ends = np.array([values.min(), values.max()])
+    zeros = next((zeros for zeros in (0, 3, 6, 9) if 1e9 <= ends[1] / 10**zeros < 2.2e9), None)
+    if zeros is None or np.ptp(ends) / 10**zeros <= 2 * len(values):
+        return None
+    form = Form("time", UNIX + "0" * zeros)
+    if len(read_all(form, ends).years) < 2:
+        return None
+    if hours_to_midnight(Periods.of(form, read_all(form, ends)).times_of_codes(values)):
+        form = form._replace(unit="day")
+    return Periods.of(form, read_all(form, ends))
 
 
 def _evening_out(values: Floats, name: str) -> Periods | None:

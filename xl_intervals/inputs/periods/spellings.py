@@ -184,8 +184,10 @@ def read_codes(form: Form, values: Floats) -> tuple[Floats, Floats]:
     if form.pattern.startswith(UNIX):
         days = serials_of_unix(np.round(values / 10.0 ** (len(form.pattern) - len(UNIX))))
         days = days_of(days + 0.6) if form.unit == "day" else days  # midnights of a place ahead of UTC
-        years = np.where(np.abs(values) < 10.0 ** len(form.pattern), years_of(days), np.nan)
-        return np.where(np.abs(values) > 10**6, years, np.nan), days - serials(years, 1, 1) + 1
+        # Smaller numbers are serials of dates, or times in a larger unit.
+        fits = (np.abs(values) < 10.0 ** len(form.pattern)) & (np.abs(values) > 10.0 ** (len(form.pattern) - 3.5))
+        years = np.where(fits, years_of(days), np.nan)
+        return years, days - serials(years, 1, 1) + 1
     picture, exact = form.pattern.replace(".", ""), values * form.scale
     codes = np.round(exact)
 

@@ -14,7 +14,8 @@ _SPACE = r"[\s\u200b\ufeff]*+"
 _MINUS = "-−–‐‑‒"
 _CURRENCY = (
     r"(?:(?:US|CA|AU|NZ|HK|MX|NT|[RACS])?\$|[€£¥₹₩₽₺₪₱₦฿₫₴円元]|kr\.?|zł|Kč|Ft|Rs\.?|Rp\.?|RM|R(?= )"
-    r"|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|CNY|HKD|SGD|BRL|MXN|ZAR|AED|SAR)"
+    r"|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|CNY|HKD|SGD|BRL|MXN|ZAR|AED|SAR"
+    r"|ARS|BGN|CLP|EGP|IDR|ILS|KES|KRW|MYR|NGN|PKR|RUB|THB|TWD|UAH|VND|COP|Fr\.|S/|lei|TL|руб\.?|грн|лв\.?)"
 )
 _SIGNS = {"EUR": "€", "GBP": "£", "JPY": "¥", "円": "¥", "INR": "₹", "Rs": "₹", "Rs.": "₹", "PLN": "zł", "CZK": "Kč"}
 _SIGNS |= dict.fromkeys(("USD", "CAD", "AUD", "NZD"), "$") | dict.fromkeys(("SEK", "NOK", "DKK"), "kr")
@@ -28,7 +29,9 @@ _FLAG = (
 # A raised footnote number comes out of a workbook as a plain one: "2000–012".
 _FLAGGED = re.compile(rf"(?<=\w) ?(?:{_FLAG})$|(?<=^\d{{4}}–\d\d)\d$")
 # A short whole number with one mark may be a label: the band "50-", the rating "4*", the term "3M", the room "RM101".
-_LIKE_A_LABEL = re.compile(rf"9{{1,3}} ?(?:[{_MINUS[::-1]}]|{_FLAG}|B)|99? ?[KM]|(?:R[Msp]?|Ft|SAR|RON|[rp]) ?9{{1,3}}")
+_LIKE_A_LABEL = re.compile(
+    rf"9{{1,3}} ?(?:[{_MINUS[::-1]}]|{_FLAG}|B)|99? ?[KM]|(?:R[Msp]?|Ft|SAR|RON|ARS|COP|ILS|TL|[rp]) ?9{{1,3}}"
+)
 _LIKE_A_CODE = re.compile(r"[A-Za-z]+9+|9+[A-Za-z]{2,}|9+E9+")  # "CAD101", "10RM" or "4E1"
 # A dash straight after the decimal mark stands for no cents, as in "500,-", and is no minus.
 _NUMBER = re.compile(
