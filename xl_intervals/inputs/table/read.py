@@ -49,7 +49,7 @@ def read_table(ys: Block, xs: Block, weights: Block | None, options: Options) ->
 
 def _are_plain_numbers(ys: Block, xs: Block, options: Options) -> bool:
     """Whether every row is data as it stands, which spares most ranges the full reading."""
-    if ys.others or xs.others or xs.label_columns or ys.captions or ys.margin or ys.hidden is not None:
+    if ys.others or xs.others or xs.label_columns or ys.captions or ys.locate:  # a file is always read in full
         return False
     if options.category or options.by or options.drop or options.missing or options.per:
         return False

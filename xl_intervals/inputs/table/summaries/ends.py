@@ -89,13 +89,18 @@ def beyond_totals(y: Floats, rows: Ints, totals: Ints) -> list[int]:
 
 
 def closing_block(search: Search, rows: Ints, filled: Mask) -> Ints:
-    """A plan under an empty row. Other far rows are in doubt. `filled` is False in the sheet's empty rows."""
+    """A plan or further statistics under an empty row, which is one that is not `filled`. Far rows are in doubt."""
     y, *x = (column.values[rows] for column in search.columns)
     gaps = (np.diff(np.cumsum(~filled)[rows]).nonzero()[0] + 1).tolist()
     if (row := _towering_row(y, x)) is not None:
         raise search.in_doubt(rows[row], "about the sum of the other rows, so it may be a total")
     for start in (start for start in gaps if start >= max(_FEWEST_ROWS, len(rows) - _LONGEST_TAIL)):
         if (caption := search.captions.get(rows[start])) and caption.meaning == PLAN:
+            return rows[start:]
+        # Under the gap stand two known statistics, one of them no total, and then rows that they do not count.
+        over = search.columns[0].values[rows[start] - 2 : rows[start]]
+        is_under_statistics = search.found[rows[start] - 2 : rows[start]].all() and start == gaps[0] == gaps[-1]
+        if is_under_statistics and over.min() < y[:start].max() and not search.found[: rows[start - 1]].any():
             return rows[start:]
         for row in range(start, len(rows)) if start == gaps[0] else ():
             if is_far(y[row], y[:start]) and not any(np.isnan(values[row]) for values in x):

@@ -32,7 +32,7 @@ def block_means(numbers: Floats) -> Ints:
         while block := _block_from(numbers, start, is_over, _MOST_BETWEEN if start else 2 * is_over):
             blocks.append(block)
             start = block[2] + (not is_over)
-        if len(blocks) > 1 and (chance := _log_chance(numbers, claims := Claims(*np.array(blocks).T))) <= best:
+        if blocks and (chance := _log_chance(numbers, claims := Claims(*np.array(blocks).T))) <= best:
             best, found = chance, _with_further_statistics(claims, numbers.shape[1])
     return found
 
@@ -43,11 +43,11 @@ def _block_from(numbers: Floats, start: int, is_over: bool, most_skipped: int) -
         data = numbers[:, first : min(first + _LONGEST_BLOCK, numbers.shape[1] - (not is_over))]
         own = numbers[:, first - 1 : first] if is_over else numbers[:, first + 1 : first + 1 + data.shape[1]]
         roughly = np.where(own[0] == np.rint(own[0]), 0.75, 0.075)
-        near = (np.abs(data[0].cumsum() / _LENGTHS[: data.shape[1]] - own[0]) <= roughly).nonzero()[0]
-        if not len(near):
+        is_known = ~np.isnan(data)
+        sums, counts = np.where(is_known, data, 0.0).cumsum(axis=1), is_known.cumsum(axis=1)
+        if not len(near := (np.abs(sums[0] / counts[0] - own[0]) <= roughly).nonzero()[0]):
             continue
-        is_known, own = ~np.isnan(data), own if is_over else own[:, near]
-        sums, counts = np.where(is_known, data, 0.0).cumsum(axis=1)[:, near], is_known.cumsum(axis=1)[:, near]
+        sums, counts, own = sums[:, near], counts[:, near], own if is_over else own[:, near]
         is_off = np.fmin(np.abs(sums / counts - own), np.abs(sums - own)) > rounding_of(own)
         if lengths := (near[~is_off.any(axis=0)] + 1).tolist():
             # A group of one is a mere copy of its row, so a longer one is likelier.
@@ -61,7 +61,7 @@ def _log_chance(numbers: Floats, claims: Claims) -> float:
     lengths, count = claims.ends - claims.starts, numbers.shape[1]
     changes = np.append(0, np.diff(numbers[0]) != 0).cumsum()
     varies = changes[claims.ends - 1] > changes[claims.starts]  # the mean of equal values is just one more of them
-    if np.count_nonzero(varies) < max(2, len(varies) / 2) or (lengths + 1).sum() < count / 3:
+    if 2 * np.count_nonzero(varies) < len(varies) or (lengths + 1).sum() < max(count / 5, 5):
         return 0.0
     data = np.ones(count, bool)
     data[claims.rows] = False
@@ -79,6 +79,11 @@ def _log_chance(numbers: Floats, claims: Claims) -> float:
 def _with_further_statistics(claims: Claims, count: int) -> Ints:
     """Where each mean has as many rows under it that no mean counts, those are its SD and the like."""
     between = np.append(claims.starts[1:], count) - claims.rows - 1
-    if (claims.rows == claims.ends).all() and (between[:-1] == between[0]).all() and between[-1] >= between[0]:
+    if (
+        len(between) > 1
+        and (claims.rows == claims.ends).all()
+        and (between[:-1] == between[0]).all()
+        and between[-1] >= between[0]
+    ):
         return (claims.rows[:, None] + np.arange(between[0] + 1)).ravel()
     return claims.rows

@@ -240,7 +240,9 @@ class Search:
 
     def _other_statistics(self) -> Ints:
         """The means of blocks, or a block of any statistics at either end."""
-        rows = self.rows()
+        if len(with_y := self.rows()) < sums.FEWEST_ROWS:
+            return _NO_ROWS
+        rows = self.data[with_y[0] : with_y[-1] + 1].nonzero()[0] + with_y[0]  # the mean of an x counts rows with no y
         numbers = np.array([column.values[rows] for column in self.columns[: statistics.MOST_COLUMNS]])
         if len(found := means.block_means(numbers)):
             return rows[found]

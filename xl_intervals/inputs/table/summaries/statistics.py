@@ -69,14 +69,15 @@ def closing_statistics(numbers: Floats, marks: Marks | None = None, *, is_likely
     """
     numbers, count = numbers[:MOST_COLUMNS], numbers.shape[1]
     first = max(count - MOST_ROWS, FEWEST_DATA)
+    has_y = ~np.isnan(numbers[0])
     is_marked = marks and (any(marks.captions) or marks.is_apart.any())
-    if first >= count or not (is_likely or is_marked or may_close_with_statistics(numbers[0])):
+    if first >= count or not (is_likely or is_marked or may_close_with_statistics(numbers[0, has_y])):
         return np.empty(0, np.intp)
     tail = numbers[:, first:]
     names, statistics = _statistics_above(numbers, first)
     starts, rows, kinds, misses = _matches(names, statistics, tail)
-    shared_out = _sum_to_the_same(tail, statistics[:, :, names.index(TOTAL)])
-    if not (len(starts) or len(shared_out)):
+    groups = _of_groups(tail, statistics[:, :, names.index(TOTAL)], statistics[:, :, names.index(MEAN)])
+    if not (len(starts) or groups):
         return starts
 
     size = count - first
@@ -87,8 +88,7 @@ def closing_statistics(numbers: Floats, marks: Marks | None = None, *, is_likely
     tries = [_tries(names[kind], captions[row]) for kind, row in zip(kinds.tolist(), rows.tolist(), strict=True)]
     chances = np.ones((size, size))  # by the block's start, then by row
     np.minimum.at(chances, (starts, rows), odds.of(rows, misses) * tries)
-    for start in shared_out.tolist():  # the totals of groups, which together count every row once
-        misses = np.abs(tail[:, start:].sum(axis=1) - statistics[:, start, names.index(TOTAL)])
+    for start, misses in groups:
         if (chance := odds.of(np.array([start]), misses[:, None])[0] * MOST_ROWS) <= _BEYOND_LUCK:
             chances[start, start:] = chance
 
@@ -98,23 +98,20 @@ def closing_statistics(numbers: Floats, marks: Marks | None = None, *, is_likely
         # Among a dozen rows some match weakly by luck, and a value that comes again tells nothing new.
         telling = np.sort(own[np.unique(values, return_index=True)[1]])
         chance = telling[0] * np.minimum(telling[1:] / _TELLING, 1.0).prod() * (_SET_APART if is_apart[start] else 1)
+        if chance > best:
+            continue
+        data = numbers[0, : first + start][has_y[: first + start]]
+        is_unlike = (own < 1) | np.isnan(values) | [is_far(value, data) for value in values]
+        is_unlike |= [caption is not None for caption in captions[start:]]
+        chance *= np.where(own < 1, 1.0, np.where(is_unlike, _UNKNOWN_STATISTIC, _LOOKS_LIKE_DATA)).prod()
         if chance <= best:
-            is_unlike = (own < 1) | [is_far(value, numbers[0, : first + start]) for value in values]
-            is_unlike |= [caption is not None for caption in captions[start:]]
-            chance *= np.where(own < 1, 1, np.where(is_unlike, _UNKNOWN_STATISTIC, _LOOKS_LIKE_DATA)).prod(dtype=float)
-            if chance <= best:
-                best, found = chance, first + start + _rows_of_block(own < _TELLING, is_unlike, is_apart[start:])
-    return found
-
-
-def _rows_of_block(is_matched: Mask, is_unlike: Mask, is_apart: Mask) -> Ints:
-    """Statistics that we do not know stand among the known ones. But rows around them may be data that were added."""
-    known = np.flatnonzero(is_matched)
-    if len(is_matched) > 3 * len(known) + 2:
-        return known
-    rows = np.flatnonzero(is_unlike)
-    is_one_block = is_apart[0] and len(known) > 1 and not is_apart[1:].any()
-    return np.arange(0 if is_apart[0] else rows[0], len(is_matched) if is_one_block else rows[-1] + 1)
+            known, unlike = np.flatnonzero(own < _TELLING), np.flatnonzero(is_unlike)
+            # Other statistics stand among the known ones, and the means of groups between a gap and the mean of all.
+            # But rows that a total was not extended over, or that were added under it, are data.
+            opens_at_gap = is_apart[start] and data.min() < values[known[0]] < data.max()
+            rows = np.arange(0 if opens_at_gap else unlike[0], unlike[-1] + 1)
+            best, found = chance, first + start + (rows if len(rows) <= 3 * len(known) + 2 else known)
+    return found[has_y[found]]
 
 
 def _statistics_above(numbers: Floats, first: int) -> tuple[list[str], Floats]:
@@ -176,10 +173,19 @@ def _matches(names: list[str], statistics: Floats, tail: Floats) -> tuple[Ints, 
     return starts[fits], rows[fits], kinds[fits], misses[:, fits]
 
 
-def _sum_to_the_same(tail: Floats, sums_above: Floats) -> Ints:
-    """The starts from which two or more rows add up to as much as all the rows above."""
+def _of_groups(tail: Floats, sums_above: Floats, means_above: Floats) -> list[tuple[int, Floats]]:
+    """Where the last two or more rows have the sum or the mean of all those above: the start, and each column's miss.
+
+    So have the totals of groups, the means of groups of one size, and limits on both sides of the mean.
+    """
     sums_below = tail[:, ::-1].cumsum(axis=1)[:, ::-1]
-    return (np.abs(sums_below - sums_above) < 1e-5 * np.abs(sums_above)).all(axis=0)[:-1].nonzero()[0]
+    lengths = np.arange(tail.shape[1], 0, -1)
+    found = []
+    for expected in (sums_above, means_above * lengths):
+        misses = np.abs(sums_below - expected)
+        starts = (misses < 1e-5 * np.abs(expected)).all(axis=0)[:-1].nonzero()[0]
+        found += [(start, misses[:, start]) for start in starts.tolist()]
+    return found
 
 
 def _tries(statistic: str, caption: Caption | None) -> float:
