@@ -105,7 +105,7 @@ def test_one_series_is_put_together(forecast, rows):
 def test_a_grid_for_each_region(forecast):
     regions = {"East": SALES, "West": COSTS}
     rows = [[name, 2021 + at, *year_of(values, at)] for name, values in regions.items() for at in range(3)]
-    found = forecast([["Region", "Year", *NAMES[:12]], *rows], "--x", "Period", "--by", "Region")
+    found = forecast([["Region", "Year", *NAMES[:12]], *rows], "--by", "Region")
     long = down(Region=["East"] * 36 + ["West"] * 36, Month=MONTHS * 2, Sales=SALES + COSTS)
     assert found == pytest.approx(forecast(long, "--x", "Month", "--by", "Region"))
 

@@ -45,14 +45,14 @@ def take_stacked(sheet: SourceCells, periods: PeriodRow, wanted: Wanted) -> Extr
     With no such column the cells must make one series, as years down the side and months across do.
     """
     value_name, *others = wanted.names
+    if wanted.every_column and not any(map(periods.answers_to, others)):
+        others.append(PERIOD)
     side = _side_columns(sheet, periods, others) if len(others) > 1 else {}
-    period_name, *unknown = [name for name in others if name not in side] or [PERIOD]
-    is_a_head = named_header(periods.row, sheet.head[periods.row], ()).positions(value_name)
-    if side:
-        names_the_periods = len(side) < len(others) and periods.answers_to(period_name)
-    else:
-        names_the_periods = unit_in_header(period_name) is not None
-    if unknown or is_a_head or not names_the_periods:
+    rest = [name for name in others or [PERIOD] if name not in side]
+    if len(rest) != 1 or named_header(periods.row, sheet.head[periods.row], ()).positions(value_name):
+        return None
+    period_name = rest[0]
+    if not (periods.answers_to(period_name) if side else unit_in_header(period_name) is not None):
         return None
     lines = list(_lines(sheet, periods))
     if not lines or _called(lines, period_name):  # such as a row of years and a row of months
