@@ -1,6 +1,7 @@
 """Fuzz the finding of a header and the reading of --at: any input gives a result or an IntervalError.
 
 python tests/fuzz/fuzz_files.py header -max_total_time=60
+python tests/fuzz/fuzz_files.py across -max_total_time=60
 python tests/fuzz/fuzz_files.py at -max_total_time=60
 """
 
@@ -67,6 +68,42 @@ def header(data):
         assert "no data" in str(error)
 
 
+ROWS = [
+    *(",Jan,Feb,Mar,Apr", "Year,Jan,Feb,Mar,Apr,Total", "2022,Q1,Q2,Q3,Q4", "g,2021,2022,2023,2024", ",2021,,2022,"),
+    *(
+        ",Jan-24A,Feb-24A,Mar-24F,Apr-24F",
+        ",y 2021,y 2022,y 2023,y 2024",
+        "x,2024-01-01,2024-02-01,2024-03-01,May 2024",
+    ),
+    *(
+        ",Actual,Actual,Actual,Budget",
+        ",Actual,Budget,Actual,Budget",
+        "",
+        "y",
+        "2023",
+        "g,Year,Q1,Q2,Q3,Q4",
+        "x,1,2,3,4",
+    ),
+    *(
+        f"{side},{at},5,7,{at + 6}"
+        for at, side in enumerate(("y", "a", "", "2021", "2022", "Jan", "Feb", "1", "a,2021"))
+    ),
+]
+
+
+def across(data):
+    """Rows of periods, titles and numbers in any order, some of them cut short."""
+    lines, choice = [ROWS[byte % len(ROWS)][: 8 if byte > 235 else None] for byte in data[1:]], sum(data[:1])
+    names = (["y"], ["y", "x"], ["y", "Period"], ["y", "Period", "g"], ["y", "g"], [])[choice % 6]
+    with contextlib.suppress(IntervalError):
+        extract = read_delimited(
+            "\n".join([*lines, " "]).encode(), "fuzz.csv", Wanted(names, (), choice > 127 or not names)
+        )
+        assert len({len(column.cells) for column in extract.columns.values()}) == 1
+        assert set(names) <= set(extract.columns)
+        assert all(0 <= row < extract.size for row in extract.captions)
+
+
 def at(data):
     text = text_of(data)
     for names in (["x"], ["x", "g"]):
@@ -77,5 +114,5 @@ def at(data):
 
 
 if __name__ == "__main__":
-    atheris.Setup([sys.argv[0], *sys.argv[2:]], {"header": header, "at": at}[sys.argv[1]])
+    atheris.Setup([sys.argv[0], *sys.argv[2:]], {"header": header, "across": across, "at": at}[sys.argv[1]])
     atheris.Fuzz()

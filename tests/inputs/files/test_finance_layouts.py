@@ -147,3 +147,8 @@ def test_windows_1250_gives_the_right_numbers(tmp_path):
         980,
         7.25,
     ]
+
+
+@pytest.mark.parametrize("letters", [["a", *[""] * 20, "b"], list("AABA" * 9)])
+def test_footnotes_and_grades_under_the_periods_are_no_status(forecast, letters):
+    assert forecast([["", *MONTHS], ["", *letters], *BODY]) == pytest.approx(forecast(down(Month=MONTHS, Sales=SALES)))

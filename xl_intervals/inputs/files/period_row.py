@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
+from string import ascii_lowercase
 from typing import Any
 
 from xl_intervals.inputs.cells import fold
@@ -53,12 +55,16 @@ class PeriodRow:
     @cached_property
     def captions(self) -> dict[int, str]:
         """By column: a word such as "Total" among the periods, or "Actual" and "Forecast" in a row near them."""
-        statuses = []
+        statuses = {}
         for row in self.head[max(self.row - _NEAR, 0) : self.row + _NEAR]:
-            kinds = [kind_of_figures(cell_as_name(cell)) for cell in _merged(row, len(self.cells))]
-            if "actual" in kinds and all(kinds[at] for at in self.places):
-                statuses.append([kind if kind == "actual" else "plan" for kind in kinds])
-        return captions_by_row(self.cells, *statuses)
+            words = [cell_as_name(cell) for cell in _merged(row, len(self.cells))]
+            kinds = {at: kind_of_figures(words[at]) for at in self.places}
+            are_actual = [kind == "actual" for kind in kinds.values()]
+            # Letters that are small, or that come and go, are footnotes or grades of quality.
+            are_notes = any(words[at] in ascii_lowercase for at in kinds) or len(list(groupby(are_actual))) > 2
+            if any(are_actual) and all(kinds.values()) and not are_notes:
+                statuses = {at: "Actual" if kind == "actual" else "Plan" for at, kind in kinds.items()}
+        return statuses | captions_by_row(self.cells)
 
     @property
     def remarks(self) -> list[Remark]:
@@ -101,11 +107,8 @@ def spelt_out(row: Sequence[Any], fewest: int = FEWEST_PERIODS) -> Sequence[Any]
     if len(set(codes)) >= FEWEST_PERIODS and all(map(_CODE.fullmatch, codes)):
         return [f"{text[:4]}-{text[4:]}" if text.isdecimal() else cell for text, cell in zip(texts, row, strict=True)]
     short = [at for at, text in enumerate(texts) if text.isdecimal() or len(text) == 1]
-    if (
-        "".join(texts[at].lstrip("0") for at in short) in _TWELVE
-        and len(short) == 12
-        and any(map(names_periods, texts))
-    ):
+    are_twelve = len(short) == 12 and "".join(texts[at].lstrip("0") for at in short) in _TWELVE
+    if are_twelve and any(map(names_periods, texts)):
         months = dict(zip(short, names_like({"Jan"}), strict=True))
         return [months.get(at, cell) for at, cell in enumerate(row)]
     return row
