@@ -227,3 +227,20 @@ def test_small_counts_beside_amounts_of_many_digits_are_data():
 
 def test_closing_means_are_found_though_a_predictor_has_gaps():
     assert table([*Y, np.mean(Y)], [*X[:8], *[None] * 4, np.mean(X[:8])]).y.tolist() == Y[:8]
+
+
+def test_a_long_list_whose_totals_are_named_outside_the_model():
+    names = ["Men"] * 12 + ["Women"] * 12 + ["Total"] * 12
+    both = [men + women for men, women in zip(Y, X, strict=True)]
+    assert table([*Y, *X, *both], T * 3, names, options="drop=2").y.tolist() == [*Y, *X]
+
+
+def test_a_subtotal_that_counts_a_withheld_value_goes_with_its_namesakes():
+    y, x = ([cell for at in range(0, 12, 2) for cell in (*v[at : at + 2], sum(v[at : at + 2]))] for v in (Y, X))
+    y[6] = "[c]"
+    assert table(y, x, ["A", "B", "Total"] * 6, options="drop=2").y.tolist() == [*Y[:4], *Y[5:]]
+
+
+def test_a_total_between_rows_that_it_does_not_count():
+    y, x = ([*cells[:2], *cells[2:10], sum(cells[2:10]), *cells[10:]] for cells in (Y, X))
+    assert fit(np.array(y), np.array(x)).table.y.tolist() == Y

@@ -97,3 +97,17 @@ def test_made_up_sheets_lose_no_data_and_nearly_all_come_out_clean():
     counts = untidy.tally(5 * len(untidy.KINDS), 3)
     assert not any(outcomes[untidy.LOST] for doors in counts.values() for outcomes in doors.values())
     assert sum(doors["file"][untidy.KEPT] for doors in counts.values()) <= 3
+
+
+def test_the_mean_of_a_predictor_counts_the_rows_that_have_no_y():
+    assert table(["n/a", *Y[1:], float(np.mean(Y[1:]))], [*X, float(np.mean(X))]).y.tolist() == Y[1:]
+
+
+def test_limits_on_both_sides_of_the_mean():
+    y, x = ([*values, *(float(np.mean(values) + side * sd(values) / 3) for side in (0, -1, 1))] for values in (Y, X))
+    assert table(["Sales", *y], ["Spend", *x]).y.tolist() == Y
+
+
+def test_rows_between_a_gap_and_a_total_that_misses_them_are_data():
+    y, x = ([*values[:-2], None, *values[-2:], sum(values[:-2])] for values in (Y, X))
+    assert table(y, x).y.tolist() == Y

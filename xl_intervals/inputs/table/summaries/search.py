@@ -1,7 +1,6 @@
 """Weighs the rows that are under suspicion, by their arithmetic or by a mark, and finds those that are no data."""
 
 from collections import Counter
-from collections.abc import Callable
 from math import lgamma, log
 
 import numpy as np
@@ -12,8 +11,8 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import extremes_of
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind
-from xl_intervals.inputs.table.captions import ACTUAL, PLAN, STATISTICS, TOTAL, TOTAL_FOR, Caption, caption_of
-from xl_intervals.inputs.table.summaries import means, statistics, sums
+from xl_intervals.inputs.table.captions import ACTUAL, PLAN, TOTAL, TOTAL_FOR, Caption, caption_of
+from xl_intervals.inputs.table.summaries import sums
 from xl_intervals.inputs.table.summaries.evidence import (
     EXACT,
     NO_MATCH,
@@ -22,7 +21,6 @@ from xl_intervals.inputs.table.summaries.evidence import (
     Amounts,
     Claims,
     are_proportional,
-    is_far,
     step_of,
 )
 
@@ -37,8 +35,6 @@ _TRIES = 3  # each row is compared with several runs of rows
 _CONTRADICTED = 10  # how much it counts against a mean that another column is none
 _MOST_COLUMNS = 16
 _MOST_BLOCKS = 200
-_MOST_GAPS = 3
-_SIMPLE: dict[str, Callable[[Floats], float]] = {"min": np.min, "max": np.max, "count": len}
 _NO_ROWS = np.empty(0, np.intp)
 
 
@@ -51,7 +47,7 @@ class Search:
         self.columns, self.labels, self.texts = [y, *numeric], labels, texts
         self.data, self.found, self.has_y = rows.copy(), np.zeros_like(rows), ~np.isnan(y.values)
         self.doubt: int | None = None
-        self._is_filled = rows
+        self.is_filled = rows  # False in empty rows, and in those that were set aside
         self._times = Counter(texts.values())
         # Two rows running are not both the Average, and a table has one Budget. Those are labels, such as a rating.
         running = {text for row, text in texts.items() if texts.get(row + 1) == text}
@@ -71,24 +67,18 @@ class Search:
             if not column.is_plain:
                 self.worded |= rows & self.has_y & (column.kinds == Kind.WORD)
 
-    def run(self) -> None:
-        """A total that is found no longer spoils the sums of others, so each find starts the search again."""
+    def take_summing_labels(self) -> None:
+        """Take the rows of any label that is the sum of the other labels."""
         for column in self.labels:
-            self.take(self._of_summing_label(column))
-        while not self.is_settled():
-            added_up, marked = self._by_arithmetic(), self._by_marks()
-            # A coincidence can lead arithmetic astray, and then it misses a row that the marks prove.
-            rows = added_up if set(marked.tolist()) <= set(added_up.tolist()) else marked
-            later = (
-                self._by_name,
-                self._other_statistics,
-                self._sums_from_afar,
-                self._under_every_subtotal,
-                self._named_in_every_block,
-            )
-            if not (self.take(rows) or any(self.take(find()) for find in later)):
-                return
-        self.doubt = None
+            rows = (self.data & self.has_y & (column.kinds == Kind.WORD)).nonzero()[0] if column.texts else _NO_ROWS
+            codes = column.text_codes[rows]
+            if (label := sums.label_that_sums_the_others(self.columns[0].values[rows], codes)) is not None:
+                self.take(rows[codes == label])
+
+    def totals(self) -> Ints:
+        """A coincidence can lead arithmetic astray, and then it misses a row that the marks prove."""
+        added_up, marked = self._by_arithmetic(), self._by_marks()
+        return added_up if set(marked.tolist()) <= set(added_up.tolist()) else marked
 
     def is_settled(self) -> bool:
         """Whether a total counts every row that is left. Then each is data, even a product called "Colgate Total"."""
@@ -108,6 +98,10 @@ class Search:
         """Whether the row's caption is among the labels that the user chose as a predictor."""
         return any(self.texts[row] == column.cell(row) for column in self.labels)
 
+    def is_only_one(self, row: int) -> bool:
+        """Whether the row has a caption that no other has."""
+        return row in self.captions and self._times[self.texts[row]] == 1
+
     def take(self, rows: Ints | list[int]) -> bool:
         """Whether there were any."""
         if len(rows):
@@ -120,12 +114,6 @@ class Search:
             f"{y.place(row)} holds {show(y.cell(row))}, {cause}. If it is, leave it out of the data. "
             f'If it is real data, add {OPTION} "as is".'
         )
-
-    def _of_summing_label(self, column: Column) -> Ints:
-        rows = (self.data & self.has_y & (column.kinds == Kind.WORD)).nonzero()[0] if column.texts else _NO_ROWS
-        codes = column.text_codes[rows]
-        label = sums.label_that_sums_the_others(self.columns[0].values[rows], codes)
-        return _NO_ROWS if label is None else rows[codes == label]
 
     def _by_arithmetic(self) -> Ints:
         """The rows that add up furthest beyond chance. Where they look like data otherwise, it sets `doubt`."""
@@ -234,79 +222,9 @@ class Search:
         caption = self.captions.get(row)
         if self.worded[row]:
             return _CAPTION_AMONG_NUMBERS if caption else _WORD_AMONG_NUMBERS
-        if caption and caption.is_plain_total and self._times[self.texts[row]] == 1:
+        if caption and caption.is_plain_total and self.is_only_one(row):
             return _CALLED_TOTAL
         return _EVERYDAY_WORD if caption and caption.is_everyday else _OTHER_MARK
-
-    def _other_statistics(self) -> Ints:
-        """The means of blocks, or a block of any statistics at either end."""
-        if len(with_y := self.rows()) < sums.FEWEST_ROWS:
-            return _NO_ROWS
-        rows = self.data[with_y[0] : with_y[-1] + 1].nonzero()[0] + with_y[0]  # the mean of an x counts rows with no y
-        numbers = np.array([column.values[rows] for column in self.columns[: statistics.MOST_COLUMNS]])
-        if len(found := means.block_means(numbers)):
-            return rows[found]
-        gaps = np.diff((self.found | ~self._is_filled).cumsum()[rows]) > 0
-        gaps &= np.count_nonzero(gaps) <= _MOST_GAPS  # among many gaps, one more sets nothing apart
-        is_short = len(rows) <= statistics.FEW_ROWS
-        for way in (1, -1):
-            last = rows[::way][-statistics.MOST_ROWS :].tolist()
-            captions = [self.captions.get(row) if self._times[self.texts.get(row, "")] == 1 else None for row in last]
-            marks = statistics.Marks(captions, np.append(False, gaps[::way])[-len(last) :])
-            if len(found := statistics.closing_statistics(numbers[:, ::way], marks, is_likely=is_short)):
-                return rows[::way][found]
-        return _NO_ROWS
-
-    def _sums_from_afar(self) -> Ints:
-        rows = self.rows()
-        if len(rows) > statistics.FEW_ROWS:
-            return _NO_ROWS
-        numbers = [column.values[rows] for column in self.columns[:2] if not column.is_date]
-        return rows[sums.sums_of_any_run(*numbers)] if numbers else _NO_ROWS
-
-    def _under_every_subtotal(self) -> Ints:
-        """Such as each block's count or share: rows that are unlike the data, or that all have the same caption."""
-        rows, y = self.rows(), self.columns[0].values
-        under = rows[self.found[rows - 1] & (rows > 0)]
-        if len(under) < 2 or len(rows) < 3 * len(under):
-            return _NO_ROWS
-        data, names = y[np.setdiff1d(rows, under)], {self.texts.get(row) for row in under.tolist()}
-        is_named = len(names) == 1 and under[0] in self.captions and not self.is_label(under[0])
-        return under if is_named or all(is_far(value, data) for value in y[under[:_MOST_BLOCKS]]) else _NO_ROWS
-
-    def _named_in_every_block(self) -> list[int]:
-        """Rows called Min, Max or Count, each of which is just that for the rows over it."""
-        y, found, start, block = self.columns[0].values, [], 0, np.empty(0)
-        called = sorted(row for row, caption in self.captions.items() if self.data[row] and caption.meaning in _SIMPLE)
-        for row in called:
-            above = y[start:row][self.data[start:row] & self.has_y[start:row]]
-            block, start = above if len(above) else block, row + 1
-            if len(block) > 1 and y[row] == _SIMPLE[self.captions[row].meaning](block) and np.ptp(block):
-                found.append(row)
-        is_varied = len(set(y[found].tolist())) > 2 or not any(self.is_label(row) for row in found)
-        return found if len(found) >= max(3, 0.75 * len(called)) and is_varied else []
-
-    def _by_name(self) -> list[int]:
-        """Some rows need no arithmetic: a Grand Total, the "North Total"s beside it, a Total with no y, a Median."""
-        y, texts, rows = self.columns[0], self.texts, self.rows()
-        left = {row: caption for row, caption in self.captions.items() if self.data[row]}
-        totals = [row for row in left if _ends_with_total(texts[row])]
-        with_y = {texts[row] for row in totals if self.has_y[row]}
-        known = [row for row in totals if y.kinds[row] == Kind.BLANK and texts[row] not in with_y]
-        if not left or not len(others := y.values[np.setdiff1d(rows, list(left))]):
-            return known
-        if grand := [row for row, caption in self.captions.items() if caption.is_grand]:
-            known += [row for row in grand if self.data[row]] or totals
-        # Where such rows are many and like the others, the table is one of statistics. As a label, it tells them apart.
-        named = [row for row, caption in left.items() if caption.meaning in STATISTICS and not caption.is_everyday]
-        named = [row for row in named if not self.is_label(row) or self._times[texts[row]] == 1]
-        if named and (4 * len(named) <= len(others) or is_far(np.nanmedian(np.abs(y.values[named])), others)):
-            known += named
-        return known
-
-
-def _ends_with_total(text: str) -> bool:
-    return any(caption and caption.is_plain_total for caption in (caption_of(text), caption_of(text.split()[-1])))
 
 
 def _are_at_an_end(rows: Ints, data: Mask) -> Mask:

@@ -10,7 +10,8 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.inputs.table.captions import MEAN, TOTAL, Caption
-from xl_intervals.inputs.table.summaries.evidence import EXACT, UNLIKELY, is_far, last_digit, rounding_of, step_of
+from xl_intervals.inputs.table.summaries.evidence import EXACT, UNLIKELY, is_far, rounding_of
+from xl_intervals.inputs.table.summaries.odds import Odds
 
 MOST_ROWS = 16  # in a block
 MOST_COLUMNS = 4
@@ -19,18 +20,20 @@ FEW_ROWS = 256  # among more, a row with no mark matters only if it is far from 
 
 _PERCENTILES = np.array([50, 25, 75, 10, 90, 5, 95])
 _MOST_SORTED = 20_000  # among more rows than this, one that holds percentiles changes no result
-_SAMPLE = 300
 
 # What a row's chance is multiplied by. The less often people work out a statistic, the closer its match must be.
 _TRIES = {TOTAL: 1, MEAN: 1, "weighted": 3, "median": 3, "min": 3, "max": 3, "count": 3, "sd": 3}
 _RARE_STATISTIC = 10
-_CALLED_THAT = 1e-3
+_CALLED_THAT = 1e-3  # its caption names the very statistic
 _CALLED_SOMETHING = 0.1
+# And a block's chance:
 _SET_APART = 0.02
-_UNKNOWN_STATISTIC = 3
-_LOOKS_LIKE_DATA = 50
-_TELLING = 0.05
+_UNKNOWN_STATISTIC = 3  # for each row that matches nothing, but is far from the data or has a caption
+_LOOKS_LIKE_DATA = 50  # for each other row that matches nothing
+
+_TELLING = 0.05  # a row with a greater chance than this is no evidence
 _BEYOND_LUCK = UNLIKELY / 10
+_NO_ROWS = np.empty(0, np.intp)
 
 
 class Marks(NamedTuple):
@@ -67,51 +70,57 @@ def closing_statistics(numbers: Floats, marks: Marks | None = None, *, is_likely
 
     Unless such a block `is_likely` or is marked, it is sought only where a quick look gives cause.
     """
-    numbers, count = numbers[:MOST_COLUMNS], numbers.shape[1]
+    numbers, y, count = numbers[:MOST_COLUMNS], numbers[0], numbers.shape[1]
     first = max(count - MOST_ROWS, FEWEST_DATA)
-    has_y = ~np.isnan(numbers[0])
-    is_marked = marks and (any(marks.captions) or marks.is_apart.any())
-    if first >= count or not (is_likely or is_marked or may_close_with_statistics(numbers[0, has_y])):
-        return np.empty(0, np.intp)
-    tail = numbers[:, first:]
+    if first >= count:
+        return _NO_ROWS
+    size = count - first
+    captions = marks.captions[-size:] if marks else [None] * size
+    is_apart = marks.is_apart[-size:] if marks else np.zeros(size, bool)
+    if not (is_likely or any(captions) or is_apart.any() or may_close_with_statistics(y[~np.isnan(y)])):
+        return _NO_ROWS
+    chances, best, found = _chances(numbers, first, captions), _BEYOND_LUCK, _NO_ROWS
+    for start in np.flatnonzero(chances.min(axis=1) < _TELLING).tolist():
+        chance, rows = _weigh_block(y, chances[start, start:], captions[start:], is_apart[start])
+        if chance <= best:
+            best, found = chance, first + start + rows
+    return found[~np.isnan(y[found])]
+
+
+def _chances(numbers: Floats, first: int, captions: Sequence[Caption | None]) -> Floats:
+    """That a row of data would agree so well with some statistic: by the block's start, then by row, from `first`."""
+    tail, chances = numbers[:, first:], np.ones((len(captions), len(captions)))
     names, statistics = _statistics_above(numbers, first)
     starts, rows, kinds, misses = _matches(names, statistics, tail)
     groups = _of_groups(tail, statistics[:, :, names.index(TOTAL)], statistics[:, :, names.index(MEAN)])
-    if not (len(starts) or groups):
-        return starts
+    if len(starts) or groups:
+        odds = Odds(numbers, first)
+        tries = [_tries(names[kind], captions[row]) for kind, row in zip(kinds.tolist(), rows.tolist(), strict=True)]
+        np.minimum.at(chances, (starts, rows), odds.of(rows, misses) * tries)
+        for start, misses in groups:
+            if (chance := odds.of(np.array([start]), misses[:, None])[0] * MOST_ROWS) <= _BEYOND_LUCK:
+                chances[start, start:] = chance
+    return chances
 
-    size = count - first
-    captions, is_apart = (
-        (marks.captions[-size:], marks.is_apart[-size:]) if marks else ([None] * size, np.zeros(size, bool))
-    )
-    odds = _Odds(numbers, first)
-    tries = [_tries(names[kind], captions[row]) for kind, row in zip(kinds.tolist(), rows.tolist(), strict=True)]
-    chances = np.ones((size, size))  # by the block's start, then by row
-    np.minimum.at(chances, (starts, rows), odds.of(rows, misses) * tries)
-    for start, misses in groups:
-        if (chance := odds.of(np.array([start]), misses[:, None])[0] * MOST_ROWS) <= _BEYOND_LUCK:
-            chances[start, start:] = chance
 
-    best, found = _BEYOND_LUCK, np.empty(0, np.intp)
-    for start in np.flatnonzero(chances.min(axis=1) < _TELLING).tolist():
-        own, values = chances[start, start:], tail[0, start:]
-        # Among a dozen rows some match weakly by luck, and a value that comes again tells nothing new.
-        telling = np.sort(own[np.unique(values, return_index=True)[1]])
-        chance = telling[0] * np.minimum(telling[1:] / _TELLING, 1.0).prod() * (_SET_APART if is_apart[start] else 1)
-        if chance > best:
-            continue
-        data = numbers[0, : first + start][has_y[: first + start]]
-        is_unlike = (own < 1) | np.isnan(values) | [is_far(value, data) for value in values]
-        is_unlike |= [caption is not None for caption in captions[start:]]
-        chance *= np.where(own < 1, 1.0, np.where(is_unlike, _UNKNOWN_STATISTIC, _LOOKS_LIKE_DATA)).prod()
-        if chance <= best:
-            known, unlike = np.flatnonzero(own < _TELLING), np.flatnonzero(is_unlike)
-            # Other statistics stand among the known ones, and the means of groups between a gap and the mean of all.
-            # But rows that a total was not extended over, or that were added under it, are data.
-            opens_at_gap = is_apart[start] and data.min() < values[known[0]] < data.max()
-            rows = np.arange(0 if opens_at_gap else unlike[0], unlike[-1] + 1)
-            best, found = chance, first + start + (rows if len(rows) <= 3 * len(known) + 2 else known)
-    return found[has_y[found]]
+def _weigh_block(y: Floats, chances: Floats, captions: Sequence[Caption | None], is_apart: bool) -> tuple[float, Ints]:
+    """For the last rows of y, which have these chances: their joint chance, and which of them are statistics."""
+    data, values = np.split(y, [-len(chances)])
+    # Among a dozen rows some match weakly by luck, and a value that comes again tells nothing new.
+    best, *others = np.sort(chances[np.unique(values, return_index=True)[1]])
+    chance = best * np.minimum(np.divide(others, _TELLING), 1.0).prod() * (_SET_APART if is_apart else 1)
+    if chance > _BEYOND_LUCK or not len(data := data[~np.isnan(data)]):
+        return 1.0, _NO_ROWS
+    is_unlike = (chances < 1) | np.isnan(values) | [is_far(value, data) for value in values]
+    is_unlike |= [caption is not None for caption in captions]
+    chance *= np.where(chances < 1, 1.0, np.where(is_unlike, _UNKNOWN_STATISTIC, _LOOKS_LIKE_DATA)).prod()
+
+    # Other statistics stand among the known ones, and the means of groups between a gap and the mean of all.
+    # But rows that a total was not extended over, or that were added under it, are data.
+    known, unlike = np.flatnonzero(chances < _TELLING), np.flatnonzero(is_unlike)
+    opens_at_gap = is_apart and data.min() < values[known[0]] < data.max()
+    rows = np.arange(0 if opens_at_gap else unlike[0], unlike[-1] + 1)
+    return chance, rows if len(rows) <= 3 * len(known) + 2 else known
 
 
 def _statistics_above(numbers: Floats, first: int) -> tuple[list[str], Floats]:
@@ -192,37 +201,3 @@ def _tries(statistic: str, caption: Caption | None) -> float:
     if caption and caption.meaning == statistic:
         return _CALLED_THAT * (5 if caption.is_everyday else 1)
     return _TRIES.get(statistic, _RARE_STATISTIC) * (_CALLED_SOMETHING if caption else 1)
-
-
-class _Odds:
-    """How easily a row of data would come as near to a given value as each of the last rows does."""
-
-    def __init__(self, numbers: Floats, first: int) -> None:
-        tail, sample = numbers[:, first:], numbers[:, -_SAMPLE:]
-        steps = np.array([[step_of(values[:first])] for values in numbers])
-        is_on_step = np.abs(tail / steps - np.rint(tail / steps)) < 1e-6
-        self._grain = np.maximum(last_digit(tail), steps * is_on_step)
-
-        # Data are likely where other rows crowd. The nearest is not counted, as a maximum is itself one of the values.
-        distances = np.abs(sample[:, None] - tail[:, :, None])
-        crowds = np.arange(2, sample.shape[1]) / (2 * np.sort(distances)[:, :, 2:] + self._grain[:, :, None])
-        # In data that are sorted or follow a trend, they are also likely near the row before.
-        moves = np.nan_to_num(np.abs(np.diff(sample)))
-        near_the_last = 1 / (2 * moves[:, first - numbers.shape[1] :] + 2 * np.median(moves, axis=1, keepdims=True))
-        density = np.fmax(np.fmax.reduce(crowds, axis=2) / sample.shape[1], near_the_last)
-
-        # A column that moves with an earlier one tells less that is new.
-        together = np.nan_to_num(np.corrcoef(np.nan_to_num(numbers[:, :first][:, -_SAMPLE:])) ** 2)
-        self._density = density / np.sqrt(1 - np.tril(np.atleast_2d(together), -1).max(axis=1, keepdims=True))
-
-        # However many digits it has, a value may come again, and so may a whole row: the more so if others do.
-        is_same, count = distances <= 1e-6 * np.abs(tail[:, :, None]), sample.shape[1]
-        repeats = np.count_nonzero(np.diff(np.sort(numbers[:, :first][:, -_SAMPLE:])) == 0, axis=1, keepdims=True)
-        is_repeat = (is_same.sum(axis=2) > 1) | [np.isin(values[first:], values[:first]) for values in numbers]
-        self._as_repeat = np.where(is_repeat, np.maximum((repeats + 1) / count**2, UNLIKELY), 0.0)
-        self._as_copy = np.where(is_same.all(axis=0).sum(axis=1) > 1, self._as_repeat.min(axis=0), 0.0)
-
-    def of(self, rows: Ints, misses: Floats) -> Floats:
-        chances = (2 * misses + self._grain[:, rows]) * self._density[:, rows]
-        chances = np.fmin(np.maximum(chances, self._as_repeat[:, rows]), 1.0)
-        return np.asarray(np.maximum(chances.prod(axis=0), self._as_copy[rows]))

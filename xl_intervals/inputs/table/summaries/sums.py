@@ -146,9 +146,8 @@ class _ColumnWalk:
             data.append(row)
             sums.append(sums[-1] + value)
             self._witness_sums.append(self._witness_sums[-1] + (self._witness[row] if self._witness else 0.0))
-            if (self._has_one_sign and sums[-1] - sums[opened[-1]] > ceiling) or len(data) > opened[
-                -1
-            ] + _LONGEST_BLOCK:
+            is_too_large = self._has_one_sign and sums[-1] - sums[opened[-1]] > ceiling
+            if is_too_large or len(data) - opened[-1] > _LONGEST_BLOCK:
                 break  # no later row can close this block
         if chance > 30 * UNLIKELY:  # too weak to be worth weighing
             return []
