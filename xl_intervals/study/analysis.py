@@ -41,8 +41,7 @@ def analyse(request: Request, extract: Extract, for_report: bool = True) -> Answ
         taken = [*request.columns, *request.optional_columns]
         if request.x or request.by or not (labels := propose(extract, request.y, taken, request.options).by):
             raise
-        request = replace(request, by=tuple(labels))
-        study = fit_study(request, extract, choose)
+        study = fit_study(replace(request, by=tuple(labels)), extract, choose)
     return ask(study, request, for_report)
 
 
@@ -71,7 +70,7 @@ def ask(study: Study, request: Request, for_report: bool = True) -> Answers:
 
     Where no scenario is given, a report takes examples, and `predict` every row.
     """
-    request = _with_outcome_as_target(study, request, for_report)
+    request = _with_outcome_as_target(study, replace(request, by=study.request.by), for_report)
     year = _year_asked(study, request)
     cases, targets, passed_over = _asked(study, request)
     if for_report and study.ended and (live := live_rows(study, cases)):

@@ -135,6 +135,8 @@ class Answers:
         others: tuple[str, ...] = _OF_THE_LINE if self.study.is_adaptive else ()
         if self.span and self.span.kind == "one":
             others += _OF_A_TOTAL
+        if self.span and not self.span.adds_up:
+            others += ("sum_backtest", "no_sum_backtest")
         return [finding for finding in findings if finding.code not in others]
 
     @cached_property

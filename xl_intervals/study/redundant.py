@@ -13,6 +13,7 @@ from xl_intervals.inputs.table import Table
 _SAMPLE_ROWS = 20_000
 _MOST_PARTS = 60  # columns that are searched for sums and ratios
 _ROWS_FOR_A_SUM = 300
+_WIDEST_BORDER, _NEIGHBOURS = 8, 10  # times the usual step among so many values on each side
 _ROUNDED_SHARE = 0.005  # of a sum's range, by which rounded parts may miss it
 _ROUNDED_RATIO = 0.03  # the same for a ratio, on logs
 _FEWEST_FOR_A_RATIO = 10  # rows
@@ -28,12 +29,22 @@ def is_made_from_y(table: Table) -> bool:
         return True
     if len(y) < 20:
         return False
-    if predictor.levels:  # in the order of y, each label comes in one run
-        return int(np.count_nonzero(np.diff(x[np.lexsort((x, y))]))) < len(np.unique(x)) and _is_function(y, x)
+    if predictor.levels:
+        return _is_function(y, x) and _are_bands(y, x)
     if len(np.unique(y)) == 2 and len(np.unique(np.column_stack([y, x == 0]), axis=0)) == 2 and 0 in x:
         return True  # zero for one outcome and never for the other, as an amount won is
     steps = np.diff(x[np.argsort(y, kind="stable")])
     return bool((steps >= 0).all() or (steps <= 0).all()) and _is_function(y, x)
+
+
+def _are_bands(y: Floats, codes: Floats) -> bool:
+    """In the order of y each label comes in one run, and the runs touch. A large region and a small one lie apart."""
+    values, rows = np.unique(y, return_index=True)
+    steps, borders = np.diff(values), np.flatnonzero(np.diff(codes[rows]))
+    if len(borders) >= len(np.unique(codes)):
+        return False
+    usual = [np.median(steps[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]) for at in borders]
+    return bool(np.median(steps[borders] / usual) <= _WIDEST_BORDER)
 
 
 def twins(tables: dict[str, Table]) -> list[str]:
@@ -70,8 +81,11 @@ def _sums_among(columns: Floats) -> list[set[int]]:
     return found
 
 
-def ratios_of_y(tables: dict[str, Table]) -> list[str]:
-    """The columns that are y times another, as clicks are of a click rate; or, if so named, a ratio of y and one."""
+def ratios_of_y(tables: dict[str, Table], with_factors: bool) -> list[str]:
+    """The columns that are y times another, as clicks are of a click rate; or, if so named, a ratio of y and one.
+
+    `with_factors` adds those that y is the product of, as units and price are of sales.
+    """
     names = list(tables)[:_MOST_PARTS]
     if len(names) < 2 or len((rows := _with_y([tables[name] for name in names]))[0]) < _FEWEST_FOR_A_RATIO:
         return []
@@ -84,6 +98,7 @@ def ratios_of_y(tables: dict[str, Table]) -> list[str]:
 
         named = [at for at, name in enumerate(names) if _RATIO_NAME.search(fold(name))]
         ratios = [at for at in named if is_among(at, y - x) or is_among(at, x - y)]
+        ratios += [at for at in range(len(names)) if with_factors and is_among(at, y - x)]
         allowed[ratios] = 0  # y times such a ratio only gives back the column that it was made from
         return [name for at, name in enumerate(names) if at in ratios or is_among(at, y + x)]
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from xl_intervals.core.arrays import Ints
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import Kind, read_column
@@ -18,7 +19,7 @@ from xl_intervals.inputs.periods.names import unit_in_header
 from xl_intervals.inputs.predictors import TooManyLabels
 from xl_intervals.inputs.table import Table, read_table
 from xl_intervals.inputs.timeline.joined import MOST_TIME_COLUMNS, two_columns
-from xl_intervals.study.meaning import is_amount, symbol_of
+from xl_intervals.study.meaning import is_amount, row_names, symbol_of
 from xl_intervals.study.redundant import coarser_labels, is_made_from_y, parts_of_y, ratios_of_y, side_by_side, twins
 
 Unusable = Literal[
@@ -45,11 +46,22 @@ class ColumnRoles:
     passed_over: dict[str, Unusable]
     typos: dict[str, IntervalError]  # in columns that hold numbers or dates but for a few cells
 
+    @property
+    def is_only_series(self) -> bool:
+        """Whether the table holds one or more series over time, and no other driver."""
+        return bool(self.timeline) and set(self.x) <= {*self.timeline, *self.by}
+
 
 def propose(
-    extract: Extract, y: str | None = None, taken: Sequence[str] = (), options: Options | None = None, groups: int = 1
+    extract: Extract,
+    y: str | None = None,
+    taken: Sequence[str] = (),
+    options: Options | None = None,
+    grouped_by: Sequence[str] = (),
 ) -> ColumnRoles:
-    """`taken` are columns that have another role already. `groups` is how many separate fits will share the rows."""
+    """`taken` are columns that have another role already, those of `grouped_by` among them."""
+    codes = group_codes(extract, grouped_by)
+    groups = int(codes.max(initial=0)) + 1
     y = y or _outcome(extract)
     reading = Options(missing=options.missing, as_is=options.as_is) if options else Options()
     tables: dict[str, Table] = {}
@@ -67,13 +79,15 @@ def propose(
         raise next(iter(faults.values()))
     timeline = _timeline(tables)
     most_rows = max((len(table.y) for table in tables.values()), default=0)
+    by = _series_labels(tables, timeline, codes)
     for name, table in tables.items():
-        if name not in timeline and (reason := _why_unusable(table, most_rows, groups, len(tables) == 1)):
+        reason = None if name in timeline else _why_unusable(table, most_rows, groups, len(tables) == 1)
+        if reason and not (reason == "copy" and name in (by or ())):
             passed_over[name] = reason
     usable = [name for name in tables if name not in passed_over and name not in timeline]
     passed_over |= dict.fromkeys(twins({name: tables[name] for name in usable}), "twin")
     numbers = {name: tables[name] for name in usable if not (name in passed_over or tables[name].predictors[0].levels)}
-    passed_over |= dict.fromkeys(ratios_of_y(numbers), "copy")
+    passed_over |= dict.fromkeys(ratios_of_y(numbers, with_factors=by is not None), "copy")
     parts = parts_of_y(numbers)
     if timeline or set(usable) - {*parts, *passed_over}:  # with nothing else to go on, the sum is the answer
         passed_over |= dict.fromkeys(parts, "part")
@@ -91,7 +105,16 @@ def propose(
         for name, fault in faults.items()
         if np.mean(read_column(extract.block([name]), 0).kinds == Kind.NUMBER) >= _LEAST_FILLED
     }
-    return ColumnRoles(y, [*timeline, *usable], timeline, _series_labels(tables, timeline), label, passed_over, typos)
+    return ColumnRoles(y, [*timeline, *usable], timeline, by or [], label, passed_over, typos)
+
+
+def group_codes(extract: Extract, by: Sequence[str]) -> Ints:
+    """A number from 0 for each row, the same where its cells in these columns are."""
+    if not by:
+        return np.zeros(extract.size, dtype=np.intp)
+    codes: dict[tuple[str, ...], int] = {}
+    labels = zip(*(row_names(extract, name, np.arange(extract.size)) for name in by), strict=True)
+    return np.array([codes.setdefault(own, len(codes)) for own in labels], dtype=np.intp)
 
 
 def _outcome(extract: Extract) -> str:
@@ -137,19 +160,22 @@ def _timeline(tables: dict[str, Table]) -> list[str]:
     return [name for name in numbered if name in parts or numbers_periods(name, tables[name].x[:, 0])][:1]
 
 
-def _series_labels(tables: dict[str, Table], timeline: list[str]) -> list[str]:
-    """The fewest columns of labels, up to three, within which no period repeats."""
+def _series_labels(tables: dict[str, Table], timeline: list[str], groups: Ints) -> list[str] | None:
+    """The fewest columns of labels, up to three, within which no period of a group repeats. None if there are none."""
+    if not timeline:
+        return None
     chosen: list[str] = []
     labelled = [name for name, table in tables.items() if table.predictors[0].levels and name not in timeline]
 
     def repeats(names: list[str]) -> int:
-        rows = side_by_side([tables[name] for name in names])
+        first = tables[names[0]]
+        rows = side_by_side([replace(first, x=1.0 * groups[first.rows, None]), *(tables[name] for name in names)])
         return len(rows) - len(np.unique(rows, axis=0))
 
     labelled = [name for name in labelled if len(tables[name].predictors[0].levels) * 4 <= len(tables[name].y)]
-    while timeline and repeats(timeline + chosen):
+    while repeats(timeline + chosen):
         if len(chosen) == 3 or not (rest := [name for name in labelled if name not in chosen]):
-            return []
+            return None
         chosen.append(min(rest, key=lambda name: repeats([*timeline, *chosen, name])))
     return [name for name in tables if name in chosen]
 

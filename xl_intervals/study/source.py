@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from xl_intervals.doors import by_door
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
@@ -16,11 +14,11 @@ from xl_intervals.inputs.files.header import is_empty, listed
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.table import HIDDEN, NO_Y, Table, read_table
 from xl_intervals.study.at import names_in
-from xl_intervals.study.meaning import row_names
 from xl_intervals.study.request import Request
-from xl_intervals.study.roles import ColumnRoles, Unusable, propose
+from xl_intervals.study.roles import ColumnRoles, Unusable, group_codes, propose
 from xl_intervals.study.unreadable import UnreadableGroup, without
 
+_FEWEST_PERIODS = 12  # of each series, for a table of several to be forecast unasked
 _NAME_A_DRIVER = by_door("Name one with --x", ribbon="Pick one as the menu's Drivers", page="Tick a driver")
 _NAME_THE_TIMELINE = by_door(
     "Name the timeline with --x", ribbon="Pick the timeline as the menu's Drivers", page="Choose another timeline"
@@ -81,9 +79,12 @@ def source_of(request: Request, extract: Extract, unreadable: Sequence[Unreadabl
     hides_rows, extract = extract.hidden is not None, without(extract, unreadable, request.by, fill_down=True)
     if request.x:
         return Source(request, extract, request.x, {}, (), unreadable, hides_rows)
-    groups = len(set(zip(*(row_names(extract, name, np.arange(extract.size)) for name in request.by), strict=True)))
     taken = [*request.columns, *request.optional_columns]
-    found = propose(extract, request.y, taken, request.options, max(groups, 1))
+    found = propose(extract, request.y, taken, request.options, request.by)
+    is_open = not (request.by or request.options.names or request.has_scenarios)
+    are_several_series = is_open and found.by and found.is_only_series
+    if are_several_series and extract.size >= _FEWEST_PERIODS * (group_codes(extract, found.by).max() + 1):
+        return source_of(replace(request, by=tuple(found.by)), extract)
     if request.options.forecast and not found.timeline:
         for name, fault in found.typos.items():
             if read_column(extract.block([name]), 0).is_date:

@@ -1,5 +1,7 @@
 """Reports with no flags on tables as businesses keep them. All data are made up."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -161,3 +163,33 @@ def test_a_running_total_is_not_added_up(report):
 def test_where_nothing_matters_no_one_driver_is_singled_out(report):
     data = pd.DataFrame(np.random.default_rng(8).normal(50, 10, (60, 7)).round(1), columns=[*"ABCDEF", "Score"])
     assert "no clear link between Score and any driver" in prose(report(data, "Score")["Summary"])
+
+
+def regions():
+    parts = [wandering_months(36, seed, size) for seed, size in enumerate((9000, 4000, 500))]
+    return pd.concat(part.assign(Region=name) for part, name in zip(parts, ("North", "South", "West"), strict=True))
+
+
+def test_a_long_table_is_forecast_for_each_of_its_series(report):
+    data = regions().assign(Price=np.random.default_rng(9).normal(20, 1, 108).round(2))
+    data["Units"] = (data.Sales / data.Price).round(2)
+    for columns in (["Month", "Region", "Sales"], data.columns):
+        assert report(data[columns], "Sales")["Summary"][0][0] == "Forecast of Sales by Region"
+
+
+def test_groups_that_lie_far_apart_are_no_bands_of_the_outcome(report):
+    data = regions()[["Region", "Sales"]].sample(frac=1, random_state=0)
+    data["Tier"] = pd.qcut(data.Sales, 4, labels=[*"DCBA"]).astype(str)
+    sheets = report(data, "Sales")
+    assert passed_over(sheets) == "Tier (made from the outcome)"
+    assert "where Region is North than where it is West" in prose(sheets["Summary"])
+
+
+@pytest.mark.parametrize("options", [None, "adaptive"])
+def test_an_effect_that_turns_round_is_told_by_its_turn(report, options):
+    rng = np.random.default_rng(10)
+    heat = rng.integers(-5, 36, 300)
+    data = pd.DataFrame({"Temp": heat, "kWh": 400 + 1.2 * (heat - 15) ** 2 + rng.normal(0, 20, 300)})
+    assert re.search(
+        r"kWh is lowest where Temp is about 1[4-6]\.", prose(report(data, "kWh", options=options)["Summary"])
+    )

@@ -138,7 +138,7 @@ def _proposed(upload: Upload, extract: Extract) -> Choices:
             raise
         return Choices(numeric[-1], by=[])  # the answer will say why, beside the controls that can mend it
     # With drivers, the question is what they do. Without, it is what comes next.
-    is_series = bool(found.timeline) and set(found.x) <= {*found.timeline, *found.by}
+    is_series = found.is_only_series
     choices = Choices(found.y, by=[], label=found.label or "")
     if found.timeline and not is_series:
         with suppress(IntervalError):  # the study may turn to a forecast by itself, and the controls must show that

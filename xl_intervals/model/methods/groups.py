@@ -96,7 +96,7 @@ class Groups:
             if largest.failure.code != NUM and len({str(group.failure) for group in self.all}) == 1 < len(self.all):
                 raise largest.failure  # such as an unknown country, which is no fault of any group
             raise IntervalError(
-                f'No group could be fitted. For "{largest.name}": {largest.failure}', largest.failure.code
+                f'No group could be fitted. For "{largest.name}": {largest.failure.message}', largest.failure.code
             )
         self._index()
 

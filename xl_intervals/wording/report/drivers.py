@@ -9,6 +9,7 @@ from xl_intervals.model.drivers import Driver
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.examples import names_of_rows
 from xl_intervals.study.fitting import Study
+from xl_intervals.study.turns import Turn, turn_of
 from xl_intervals.wording.amounts import amount, amount_format, points_in_one
 from xl_intervals.wording.document import AxisTitle, BarPlot, Content, ListColumn, Listing, heading, note
 from xl_intervals.wording.numbers import POINTS, brief, counted, joined, percent
@@ -40,7 +41,7 @@ def headline(study: Study) -> str:
         names = joined([brief(name, 30) for name in study.overlapping], 5)
         answer = f"{names} matter most. They move together, so the data can hardly tell their effects apart."
     elif len(study.drivers) > 1:
-        sure = next((driver for driver in clear[:3] if not driver.lower < 0 < driver.upper), None)
+        sure = next((driver for driver in clear[:3] if _is_sure(driver) or turn_of(study, driver)), None)
         answer = tangled or f"{''.join(_order_of(study, clear))}."
         answer += f" {sentence(study, sure)}" if sure else ""
     if study.share_explained is not None and study.share_explained < _WEAK:
@@ -74,7 +75,24 @@ def _order_of(study: Study, clear: list[Driver]) -> tuple[str, str]:
     return lead, f", then {joined(names[tied:])}" if names[tied:] else ""
 
 
+def _is_sure(driver: Driver) -> bool:
+    return not driver.lower < 0 < driver.upper
+
+
+def _of_turn(study: Study, driver: Driver, turn: Turn) -> str:
+    swing = max(abs(turn.fit - turn.start_fit), abs(turn.fit - turn.end_fit))
+    peak, first, last = (amount(fit, study.symbol, swing / 4) for fit in (turn.fit, turn.start_fit, turn.end_fit))
+    (start, end), subject = _ends(study, driver), the_outcome(study)
+    subject = f"Other things equal, {subject}" if len(study.drivers) > 1 else subject
+    where = f"where {x_name(study, driver.column)} is about {_value(study, driver, turn.x)}"
+    most = "highest" if turn.fit > turn.start_fit else "lowest"
+    text = f"{subject} is {most} {where}. There it is about {peak}, against {first} at {start} and {last} at {end}."
+    return capital(text) if study.is_yes_no else text
+
+
 def sentence(study: Study, driver: Driver) -> str:
+    if turn := turn_of(study, driver):
+        return _of_turn(study, driver, turn)
     name, (start, end) = x_name(study, driver.column), _ends(study, driver)
     predictor, stretch = study.table.predictors[driver.column], driver.end - driver.start
     is_measure = not (predictor.levels or _is_time(study, driver) or _is_switch(study, driver))
@@ -178,7 +196,12 @@ def effect_table(study: Study, effects: list[Driver]) -> Content:
         "A number goes from a low value to a high one (its 10th to its 90th percentile). A category goes from the "
         "label with the lowest result to the one with the highest. The other drivers stay at typical values."
     )
-    if any(driver in study.clear_effects and driver.lower < 0 < driver.upper for driver in effects):
+    clear = [driver for driver in effects if driver in study.clear_effects]
+    turning = [driver for driver in clear if turn_of(study, driver)]
+    if turning:
+        names = joined([x_name(study, driver.column) for driver in turning])
+        remark += f" For {names}, the effect turns round between the two values, so it is larger than this change."
+    if not all(_is_sure(driver) or driver in turning for driver in clear):
         remark += " Where Low is below zero and High above, the driver matters, but this one change is unsure."
     return [heading(f"What each driver does to {the_outcome(study)}"), Listing(columns), note(remark)]
 
@@ -219,10 +242,13 @@ def _ends(study: Study, driver: Driver) -> tuple[str, str]:
     stretch = driver.end - driver.start
     if predictor.periods or predictor.is_date or abs(last - first - stretch) <= _NEAR * stretch:
         ends = first, last
-    if predictor.levels or _is_time(study, driver):
-        return x_text(study, driver.column, ends[0]), x_text(study, driver.column, ends[1])
-    symbol, margin = study.x_symbols[driver.column], (driver.end - driver.start) / 4
-    return amount(ends[0], symbol, margin, trim=True), amount(ends[1], symbol, margin, trim=True)
+    return _value(study, driver, ends[0]), _value(study, driver, ends[1])
+
+
+def _value(study: Study, driver: Driver, value: float) -> str:
+    if study.table.predictors[driver.column].levels or _is_time(study, driver):
+        return x_text(study, driver.column, value)
+    return amount(value, study.x_symbols[driver.column], (driver.end - driver.start) / 4, trim=True)
 
 
 def _margin(driver: Driver) -> float:

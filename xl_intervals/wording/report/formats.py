@@ -109,7 +109,7 @@ def difference(study: Study, value: float, margin: float) -> str:
 def against_earlier(value: float, earlier: float, symbol: str) -> str:
     """Such as "3.5% above". Empty where the two cannot be compared."""
     points = points_in_one(symbol)
-    gap = (value - earlier) * points / 100 if points else value / earlier - 1 if earlier > 0 else math.nan
+    gap = (value - earlier) * points / 100 if points else value / earlier - 1 if earlier > 0 <= value else math.nan
     if not abs(gap) >= 5e-4:
         return "level with" if gap == gap else ""
     size = f"{100 * abs(gap):.1f} points" if points else change(gap)

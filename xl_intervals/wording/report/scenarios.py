@@ -87,7 +87,8 @@ def meanings(answers: Answers) -> str:
         lines.append("A year earlier is the same weekday, so a holiday may fall on another row.")
     if question.joint:
         lines.append("The ranges of all scenarios hold at once.")
-    if study.table.weights is not None and not study.is_forecast and np.isnan(answers.cases.weights).any():
+    is_weighted = study.table.weights is not None and not (study.is_forecast or study.is_yes_no)
+    if is_weighted and np.isnan(answers.cases.weights).any():
         lines.append("A scenario with no weight of its own takes the median weight.")
     return " ".join(lines)
 
