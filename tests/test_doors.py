@@ -4,9 +4,11 @@ import pandas as pd
 import pytest
 
 import xl_intervals as xi
+from xl_intervals.books.templates import calibration
 from xl_intervals.cli import main
 from xl_intervals.doors import by_door, rewordings, worded_for
 from xl_intervals.errors import IntervalError, errors_worded_for
+from xl_intervals.wording.findings.sentences import REMEDIES
 
 PART = by_door("in xs", no_formula="as a driver", command="with --x")
 
@@ -41,3 +43,9 @@ def test_two_series_in_one_column_get_advice_for_each_door(tmp_path, capsys):
     assert main(["predict", str(tmp_path / "a.csv"), "--y", "Sales", "--x", "Month", "--forecast", "1"]) == 1
     said = capsys.readouterr().err
     assert 'add --options "per=month"' in said and "with --by" in said and "xs" not in said
+
+
+def test_a_template_swaps_only_words_that_the_checks_really_say():
+    """A cell finds them by their text, so a change of wording must not leave a swap behind."""
+    said = worded_for("formula", " ".join(REMEDIES.values()))
+    assert [words for words, _ in calibration._ADVICE if words not in said] == []

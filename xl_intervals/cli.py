@@ -137,9 +137,9 @@ def _question(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _predict(arguments: argparse.Namespace) -> None:
+    from xl_intervals.books.progress import Progress
     from xl_intervals.inputs.files import load
     from xl_intervals.study.analysis import analyse
-    from xl_intervals.study.progress import Progress
     from xl_intervals.study.request import make_request
     from xl_intervals.study.source import extract_for
     from xl_intervals.wording import predictions

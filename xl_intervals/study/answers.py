@@ -25,6 +25,7 @@ _OF_THE_LINE = (
     *("spread_grows", "spread_shrinks", "spread_of_label", "even_spread", "skew_up", "skew_down", "no_skew"),
     "interaction",
 )
+OF_A_SUM = ("sum_backtest", "no_sum_backtest")  # across the groups
 _OF_A_TOTAL = ("forecast_backtest_of_total", "too_wide_of_total", "no_backtest_of_total")
 
 
@@ -136,7 +137,7 @@ class Answers:
         if self.span and self.span.kind == "one":
             others += _OF_A_TOTAL
         if self.span and not self.span.adds_up:
-            others += ("sum_backtest", "no_sum_backtest")
+            others += OF_A_SUM
         return [finding for finding in findings if finding.code not in others]
 
     @cached_property

@@ -16,7 +16,7 @@ _ROWS_FOR_A_SUM = 300
 _WIDEST_BORDER, _NEIGHBOURS = 8, 10  # times the usual step among so many values on each side
 _ROUNDED_SHARE = 0.005  # of a sum's range, by which rounded parts may miss it
 _ROUNDED_RATIO = 0.03  # the same for a ratio, on logs
-_FEWEST_FOR_A_RATIO = 10  # rows
+_FEWEST_FOR_A_SUM, _FEWEST_FOR_A_RATIO = 5, 10  # rows
 _RATIO_NAME = re.compile(r"%|(margin|ratio|share|pct|percent(age)?)\b")
 _DERIVED_NAME = re.compile(r"(\b|_)(per|log|ln|min|max)(\b|_)|[/%]")
 
@@ -63,6 +63,8 @@ def parts_of_y(tables: dict[str, Table]) -> list[str]:
     if len(names) < 2:
         return []
     y, x = _with_y([tables[name] for name in names])
+    if len(y) < _FEWEST_FOR_A_SUM:
+        return []
     *others, of_y = _sums_among(np.column_stack([x, y]))
     for _ in others:  # the parts of a part are parts too
         of_y = of_y.union(*(members for members in others if members & of_y))
@@ -73,7 +75,7 @@ def _sums_among(columns: Floats) -> list[set[int]]:
     """For each column that is a sum or difference of earlier ones, their places and its own. For any other, none."""
     found: list[set[int]] = []
     for at, values in enumerate(columns.T):
-        earlier = [place for place, members in enumerate(found) if not members][: max(0, len(values) - 3)]
+        earlier = [place for place, members in enumerate(found) if not members][: len(values) - 3]
         signs = np.linalg.lstsq(columns[:, earlier], values, rcond=None)[0].round().clip(-1, 1)
         miss = np.abs(values - columns[:, earlier] @ signs).max(initial=0)
         is_sum = np.count_nonzero(signs) > 1 and miss <= _ROUNDED_SHARE * np.ptp(values)
@@ -126,12 +128,15 @@ def _with_y(tables: list[Table]) -> tuple[Floats, Floats]:
 
 
 def side_by_side(tables: list[Table]) -> Floats:
-    """Their x, in the first rows that all of them use."""
-    rows = np.full((tables[0].size, len(tables)), np.nan)
+    """Their x, in those of the first rows that all of them use."""
+    start = max(table.rows[0] for table in tables)
+    rows = np.full((min(tables[0].size - start, _SAMPLE_ROWS), len(tables)), np.nan)
     for at, table in enumerate(tables):
-        rows[table.rows, at] = table.x[:, 0]
-    return rows[~np.isnan(rows).any(axis=1)][:_SAMPLE_ROWS]
+        used = slice(*table.rows.searchsorted([start, start + len(rows)]))
+        rows[table.rows[used] - start, at] = table.x[used, 0]
+    return rows[~np.isnan(rows).any(axis=1)]
 
 
 def _is_function(y: Floats, x: Floats) -> bool:
-    return len(np.unique(np.column_stack([y, x]), axis=0)) == len(np.unique(y))
+    """Whether y tells x."""
+    return 0 < len(np.unique(y)) == len(np.unique(np.column_stack([y, x]), axis=0))

@@ -169,7 +169,9 @@ def _series_labels(tables: dict[str, Table], timeline: list[str], groups: Ints) 
 
     def repeats(names: list[str]) -> int:
         first = tables[names[0]]
-        rows = side_by_side([replace(first, x=1.0 * groups[first.rows, None]), *(tables[name] for name in names)])
+        rows = side_by_side(
+            [replace(first, x=groups[first.rows, None].astype(float)), *(tables[name] for name in names)]
+        )
         return len(rows) - len(np.unique(rows, axis=0))
 
     labelled = [name for name in labelled if len(tables[name].predictors[0].levels) * 4 <= len(tables[name].y)]

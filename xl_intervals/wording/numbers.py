@@ -23,7 +23,7 @@ _NUMBER_FORMAT = re.compile(
     r'(?P<thousands>,*)(?:"(?P<after>[^"]*)")?(?P<percent>%?)'
 )
 _FEWEST_FOR_A_PERCENTAGE = 50
-_FIRST_DAY, _LAST_DAY = 61, 2_958_465  # what Excel can show as a date: 1 March 1900 to the end of 9999
+_FIRST_DAY, LAST_DAY = 61, 2_958_465  # what Excel can show as a date: 1 March 1900 to the end of 9999
 _DATE_PATTERNS = {MONTH: "%b %Y", DATE: "%d %b %Y", DAY: "%a %d %b %Y", TIME: "%d %b %Y %H:%M"}
 
 
@@ -53,7 +53,7 @@ def format_for_x(values: Floats, is_date: bool, digits: int = 4) -> str:
     if not finite.size:
         return "General"
     whole = bool((finite == np.floor(finite)).all())
-    if is_date and finite.min() >= _FIRST_DAY and finite.max() <= _LAST_DAY:
+    if is_date and finite.min() >= _FIRST_DAY and finite.max() <= LAST_DAY:
         days = finite.astype("timedelta64[D]") + np.datetime64("1899-12-30") if whole else None
         return TIME if days is None else MONTH if (days == days.astype("datetime64[M]")).all() else DATE
     if whole and finite.min() >= 1500 and finite.max() <= 2200:
@@ -69,7 +69,7 @@ def shown(value: float, number_format: str) -> str:
     """What a cell with one of our number formats shows."""
     if not math.isfinite(value):
         return "n/a"
-    if is_date_format(number_format) and _FIRST_DAY <= value <= _LAST_DAY:
+    if is_date_format(number_format) and _FIRST_DAY <= value <= LAST_DAY:
         return re.sub(r"^(\w+ )?0", r"\1", date_of(value).strftime(_DATE_PATTERNS[number_format]))
     if number_format == CHANCE and not 0.01 <= value <= 0.99:
         return "<1%" if value < 0.5 else ">99%"

@@ -38,7 +38,7 @@ def accounts(count=36):
 def test_a_line_of_the_accounts_is_forecast_and_not_explained_by_the_others(report, y):
     sheets = report(accounts(), y)
     assert sheets["Summary"][0][0] == f"Forecast of {y}"
-    assert "COGS (adds up to the outcome" in passed_over(sheets)
+    assert "COGS (in one sum with the outcome" in passed_over(sheets)
     assert "Margin % (made from the outcome)" in passed_over(sheets)
 
 
@@ -106,8 +106,8 @@ def test_a_target_in_millions_may_end_in_a_small_m(report):
 
 
 def test_every_code_that_a_report_picks_out_exists():
-    picked = (checks._BACKTESTS, checks._OF_SUMS, checks._SAID_ELSEWHERE, checks._WORTH_A_PAGE, answers._OF_THE_LINE)
-    assert {code for codes in picked for code in codes} <= set(FINDINGS)
+    picked = (*checks._BACKTESTS, *checks._OF_MANY_GROUPS, *checks._SAID_ELSEWHERE, *checks._WORTH_A_PAGE)
+    assert {*picked, *answers._OF_THE_LINE} <= set(FINDINGS)
 
 
 def test_a_rate_is_not_explained_by_its_own_numerator(report):

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from xl_intervals.books.progress import Progress
 from xl_intervals.books.report.output import choose_destination, save
 from xl_intervals.books.report.record import read_record
 from xl_intervals.books.report.workbook import write_report
@@ -16,7 +17,6 @@ from xl_intervals.inputs.files.extract import Extract
 from xl_intervals.inputs.files.selection import column_names, read_selection
 from xl_intervals.study.analysis import analyse
 from xl_intervals.study.earlier import track_record
-from xl_intervals.study.progress import Progress
 from xl_intervals.study.request import make_request
 from xl_intervals.study.source import extract_for
 

@@ -8,10 +8,9 @@ from xl_intervals.core.arrays import Ints
 from xl_intervals.inputs.block import Block
 from xl_intervals.inputs.table import Table
 from xl_intervals.inputs.text.dates import date_of
-from xl_intervals.wording.numbers import brief
+from xl_intervals.wording.numbers import LAST_DAY, brief
 
 _LONGEST_NAME = 24
-_LAST_SERIAL = 2_958_465
 
 
 def clip(text: str, most: int = _LONGEST_NAME) -> str:
@@ -34,7 +33,7 @@ def value_of(table: Table, column: int, value: float, is_date: bool = False) -> 
         return f'"{clip(predictor.levels[int(value)], 20)}"'
     if predictor.periods:
         return predictor.write(value)
-    if (is_date or predictor.is_date) and 1 <= value <= _LAST_SERIAL:
+    if (is_date or predictor.is_date) and 1 <= value <= LAST_DAY:
         return date_of(value).date().isoformat()
     return number(float(value))
 

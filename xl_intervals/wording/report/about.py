@@ -41,7 +41,7 @@ PASSED_OVER = {
     "id": "an ID",
     "text": "names or free text",
     "copy": "made from the outcome",
-    "part": "adds up to the outcome, with others",
+    "part": "in one sum with the outcome",
     "twin": "another column in other units",
     "coarser": "follows from another column's labels",
     "unasked": "not in the scenarios",

@@ -6,7 +6,7 @@ import numpy as np
 
 from xl_intervals.model.diagnosis import Finding
 from xl_intervals.model.methods.groups import Group
-from xl_intervals.study.answers import Answers
+from xl_intervals.study.answers import OF_A_SUM, Answers
 from xl_intervals.study.choice import range_set_aside
 from xl_intervals.wording.document import Content, ListColumn, Listing, Paragraph, Section, heading
 from xl_intervals.wording.findings import evidence_of, worded
@@ -19,7 +19,7 @@ from xl_intervals.wording.report.names import case_name, range_name, y_name
 
 _MOST_ON_A_PAGE = 3
 _BACKTESTS = ("backtest", "backtest_in_time", "no_backtest", "calibrated")
-_OF_SUMS = ("sum_backtest", "no_sum_backtest", "groups_untested", "groups_unchecked")
+_OF_MANY_GROUPS = (*OF_A_SUM, "groups_untested", "groups_unchecked")
 # Other sheets tell of these, and in the report's own terms.
 _SAID_ELSEWHERE = ("rows_left_out", "reading", "group_not_fitted", "group_stopped", "group_out_of_step")
 _WORTH_A_PAGE = (
@@ -69,8 +69,9 @@ def _in_a_word(answers: Answers, group: Group | None, findings: list[Finding]) -
 def _how_it_held(answers: Answers, group: Group | None, findings: list[Finding]) -> list[str]:
     study, is_of_many = answers.study, group is None and bool(answers.study.table.groups)
     backtest = backtest_sentence(study, group)
-    tests = [each for each in findings if each.code in (_OF_SUMS if is_of_many else () if backtest else _BACKTESTS)]
-    tests.sort(key=lambda finding: finding.code in _OF_SUMS[:2])  # the test of the total matters most
+    own_tests = () if backtest else _BACKTESTS
+    tests = [each for each in findings if each.code in (_OF_MANY_GROUPS if is_of_many else own_tests)]
+    tests.sort(key=lambda finding: finding.code in OF_A_SUM)  # the test of the total matters most
     is_by_rows = group is None and not study.is_forecast and all(each.code == "backtest" for each in tests)
     if is_by_rows and (tests or is_of_many) and (held := plots.share_held(answers)):
         promise = f" It should hold for {percent(2 * answers.request.level - 1)}."

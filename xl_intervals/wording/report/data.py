@@ -77,12 +77,14 @@ def data_sheet(answers: Answers) -> Section:
 def _fit_columns(answers: Answers) -> list[ListColumn]:
     study, (low, high) = answers.study, bound_titles(answers)
     band, ci, digits = study.rows.band, study.rows.ci, band_format(study, study.rows.band)
-    is_median, bound_digits = (
-        study.is_adaptive or study.model.options.log_y,
-        "#,##0" if study.model.options.count else digits,
-    )
-    title = "Median" if is_median else "Expected"
-    title = "Forecast then" if study.is_forecast else capital(outcome(study, 24)) if study.is_yes_no else title
+    is_median = study.is_adaptive or study.model.options.log_y
+    bound_digits = "#,##0" if study.model.options.count else digits
+    if study.is_forecast:
+        title = "Forecast then"
+    elif study.is_yes_no:
+        title = capital(outcome(study, 24))
+    else:
+        title = "Median" if is_median else "Expected"
     columns = [
         ListColumn(title, band.fit, digits),
         ListColumn(low, band.lower, bound_digits),

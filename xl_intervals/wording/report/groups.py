@@ -57,11 +57,9 @@ def comparison(answers: Answers) -> Content:
 
 def _on_groups_left_out(answers: Answers) -> str:
     study, stopped = answers.study, [group.labels for group in answers.study.stopped]
-    lines = (
-        [f"{names_of_groups(stopped)} {'have' if stopped[1:] else 'has'} no recent data, and no forecast."]
-        if stopped
-        else []
-    )
+    lines = []
+    if stopped:
+        lines.append(f"{names_of_groups(stopped)} {'have' if stopped[1:] else 'has'} no recent data, and no forecast.")
     if others := [labels for labels in groups_left_out(answers) if labels not in stopped]:
         has_lost_target = study.failures and answers.total and answers.request.target is not None
         so = ", so the total is not set against the target" if has_lost_target else ""
@@ -84,8 +82,10 @@ def groups_sheet(answers: Answers) -> Section | None:
     study, figures, left_out = answers.study, answers.figures, groups_left_out(answers)
     listed = {figure.labels for figure in figures}
     labels = [*(figure.labels for figure in figures), *(own for own in left_out if own not in listed)]
+    depth = len(study.table.groups)
+    cells = [[*own, "Total", *[""] * depth] for own in labels]  # a subtotal says Total after its last label
     columns = [
-        ListColumn(x_name(study, column), [[*own, "Total", *[""] * at][at] for own in labels], widest=320)
+        ListColumn(x_name(study, column), [row[at] for row in cells], widest=320)
         for at, column in enumerate(study.table.groups)
     ]
     results = np.vstack([*(figure.results for figure in figures), np.full((len(labels) - len(figures), 6), np.nan)])

@@ -21,6 +21,7 @@ from xl_intervals.wording.report.names import (
     the_outcome,
     x_name,
     y_name,
+    yes_name,
 )
 from xl_intervals.wording.report.unanswered import names_of_groups, why_unanswered
 
@@ -64,7 +65,7 @@ def headline(answers: Answers) -> list[str]:
 def of_figure(answers: Answers, figure: Figure) -> str:
     span, when = figure.span, span_name(answers, figure.span)
     is_total = span.is_sum or len(figure.groups) > 1
-    word = "In" if span.year else "For" if not span.is_sum else "Among" if answers.study.is_yes_no else "Over"
+    word = {"year": "In", "one": "For"}.get(span.kind, "Among" if answers.study.is_yes_no else "Over")
     opening = f"{word} {when}, {_expect(answers, figure.results, figure.symbol, is_total)}"
     if compared := against_earlier(figure.fit, figure.last_year, figure.symbol):
         opening += f", which is {compared} {'the year before' if span.year else 'a year earlier'}"
@@ -80,7 +81,7 @@ def _expect(answers: Answers, results: Floats, symbol: str, is_total: bool) -> s
     if not study.is_yes_no:
         return f"expect {y_name(study)} {'to total' if is_total else 'of'} {about}"
     if is_total:
-        return f"expect about {fit:,.{0 if fit >= 10 else 1}f} cases of {outcome(study).removeprefix('chance of ')}"
+        return f"expect about {fit:,.{0 if fit >= 10 else 1}f} cases of {yes_name(study)}"
     return f"{the_outcome(study)} is {about}"
 
 

@@ -30,6 +30,7 @@ from xl_intervals.wording.report.names import capital, x_name, y_name
 _MOST_ROWS_SET_ONE_BY_ONE = 200
 _MOST_CORRELATED = 6
 _STATISTICS = {"df": "Degrees of freedom", "MAE": "Average miss (MAE)", "MAPE": "Average miss in percent (MAPE)"}
+_CALENDAR = ("Season", "Holiday")
 _SHARES = ("MAPE", "coverage", "R²", "adjusted R²", "deviance explained")
 _IN_UNITS_OF_Y = ("MAE", "bias")
 _FORMATS = {"t": "0.00", "z": "0.00", "p": P_VALUE}
@@ -101,7 +102,8 @@ def _forecast_effects(answers: Answers) -> Content:
     """Without the seasons and holidays that the forecast tried and found no use for."""
     study, level = answers.study, percent(answers.request.level)
     found = study.model.coef(answers.request.level)
-    is_calendar = np.array([term.startswith(("Season", "Holiday")) for term in found.terms])
+    own = tuple(study.table.predictors[at].name for at in study.other_drivers)  # one may be called Holiday
+    is_calendar = np.array([term.startswith(_CALENDAR) and not term.startswith(own) for term in found.terms])
     margin = margin_of(answers.pi)
     rows = np.flatnonzero(~is_calendar | (np.abs(found.estimate) >= margin / 100)).tolist()
     calendar = amount_format(found.estimate[rows][is_calendar[rows]], study.symbol, margin / 5, signed=True)

@@ -44,8 +44,13 @@ def outcome(study: Study, most: int = 48) -> str:
     """What is predicted: "Sales", or "chance of Won"."""
     if not study.is_yes_no or (study.table.y[:100] % 1).any():  # shares are named as rates already
         return y_name(study, most)
+    return f"chance of {yes_name(study, most)}"
+
+
+def yes_name(study: Study, most: int = 48) -> str:
+    """What a yes is called: "Won", or the column's name where it holds only Yes and No or 1 and 0."""
     words = study.table.outcomes
-    return f"chance of {brief(words[1], most) if words and fold(words[1]) not in _PLAIN_YES else y_name(study, most)}"
+    return brief(words[1], most) if words and fold(words[1]) not in _PLAIN_YES else y_name(study, most)
 
 
 def the_outcome(study: Study) -> str:
@@ -119,24 +124,17 @@ def stretch_text(study: Study, stretch: Stretch, fullest: int) -> str:
         start, end = shown(math.floor(stretch.first), numbers.DATE), shown(math.floor(stretch.last), numbers.DATE)
     text = end if start == end else f"{start.removesuffix(end[-5:]) if ' ' in end[-5:] else start} to {end}"
     # A month holds four weeks or five, which would pass for a rise or fall.
-    return (
-        f"{text} ({counted(stretch.count, unit)})"
-        if unit == "week" or (unit in _WITHIN_A_DAY and stretch.count < fullest)
-        else text
-    )
+    is_uneven = unit == "week" or (unit in _WITHIN_A_DAY and stretch.count < fullest)
+    return f"{text} ({counted(stretch.count, unit)})" if is_uneven else text
 
 
 def _time_format(study: Study) -> str:
     unit = study.clock.unit
     if unit in _WITHIN_A_DAY or (unit == "period" and (study.table.x[:9, study.drivers[0]] % 1).any()):
         return numbers.TIME
-    return (
-        numbers.DAY
-        if unit in ("day", "weekday")
-        else numbers.MONTH
-        if unit in ("month", "quarter", "half-year", "year")
-        else numbers.DATE
-    )
+    if unit in ("day", "weekday"):
+        return numbers.DAY
+    return numbers.MONTH if unit in ("month", "quarter", "half-year", "year") else numbers.DATE
 
 
 def case_name(answers: Answers, row: int) -> str:

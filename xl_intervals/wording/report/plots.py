@@ -23,6 +23,7 @@ from xl_intervals.wording.report.names import (
     the_outcome,
     time_text,
     x_name,
+    x_text,
     y_name,
 )
 
@@ -101,7 +102,9 @@ def bars(answers: Answers, rows: Ints) -> BarPlot | None:
     if len(rows) < 2:
         return None
     rows = rows[np.argsort(-band.fit[rows], kind="stable")]
-    names = [case_name(answers, row).removeprefix(f"{x_name(study, study.drivers[0])} = ") for row in rows.tolist()]
+    column, labels = study.drivers[0], answers.cases.names
+    codes = answers.cases.x[:, column]
+    names = [case_name(answers, row) if labels[row] else x_text(study, column, codes[row]) for row in rows]
     title = f"{names[0]} is expected to be highest"
     if study.effects and not study.clear_effects:
         title = "The differences could be luck"

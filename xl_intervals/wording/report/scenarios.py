@@ -49,13 +49,8 @@ def scenarios_sheet(answers: Answers) -> Section | None:
 def scenario_table(answers: Answers, rows: Ints, total: Figure | None) -> Content:
     """For a page: the first few of these scenarios of one group, or their periods in stretches, and their total."""
     study = answers.study
-    title = heading(
-        "Period by period"
-        if study.is_forecast
-        else "Examples"
-        if answers.are_examples and not study.table.groups
-        else "Scenarios"
-    )
+    kind = "Examples" if answers.are_examples and not study.table.groups else "Scenarios"
+    title = heading("Period by period" if study.is_forecast else kind)
     if total and (stretches := stretches_of(answers, total, MOST_ON_A_PAGE)):
         lines = {"Actual so far": answers.so_far(total)} if total.so_far else {}
         fullest = max(each.count for each in stretches)
