@@ -14,10 +14,10 @@ from numpy.testing import assert_allclose
 
 import xl_intervals as xi
 from tests.support.reports import ANSWERS, CASES, SAMPLE, funnel, prose, question, saved_values, wandering_months
-from xl_intervals.books import progress
 from xl_intervals.cli import main
 from xl_intervals.hosts import setup
 from xl_intervals.hosts.diagnosis import Diagnosis
+from xl_intervals.wording import progress
 
 TREES = str(resources.files("xl_intervals") / "data" / "trees.csv")
 LINE = ("--y", "Sales", "--x", "Spend")

@@ -67,10 +67,10 @@ def _reply_to_page(action: str, arguments: dict[str, Any], tell_progress: TellPr
 
 
 def _report(upload: Any, choices: Any, tell_progress: TellProgress) -> dict[str, str]:
-    from xl_intervals.books.progress import Progress
     from xl_intervals.books.report import write_report
     from xl_intervals.books.report.output import report_name
     from xl_intervals.hosts.web.choices import answers_for
+    from xl_intervals.wording.progress import Progress
 
     class PageProgress(Progress):
         def advance(self, steps: int = 1) -> None:

@@ -137,12 +137,12 @@ def _question(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _predict(arguments: argparse.Namespace) -> None:
-    from xl_intervals.books.progress import Progress
     from xl_intervals.inputs.files import load
     from xl_intervals.study.analysis import analyse
     from xl_intervals.study.request import make_request
     from xl_intervals.study.source import extract_for
     from xl_intervals.wording import predictions
+    from xl_intervals.wording.progress import Progress
 
     request = make_request(**_question(arguments))
     with Progress() as progress:

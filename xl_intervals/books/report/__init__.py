@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from xl_intervals.books.progress import Progress
 from xl_intervals.books.report.output import choose_destination, save
 from xl_intervals.books.report.record import read_record
 from xl_intervals.books.report.workbook import write_report
@@ -19,6 +18,7 @@ from xl_intervals.study.analysis import analyse
 from xl_intervals.study.earlier import track_record
 from xl_intervals.study.request import make_request
 from xl_intervals.study.source import extract_for
+from xl_intervals.wording.progress import Progress
 
 __all__ = ["column_names", "report", "report_from_cells", "write_report"]
 

@@ -9,7 +9,6 @@ from typing import BinaryIO
 
 import xlsxwriter
 
-from xl_intervals.books.progress import Progress
 from xl_intervals.books.report import drawing, lookup, record, what_if, workings
 from xl_intervals.books.report.layout import lay_out
 from xl_intervals.books.report.page import Page
@@ -21,6 +20,7 @@ from xl_intervals.study.calculator import calculator_for, lookup_for
 from xl_intervals.study.earlier import JudgedForecast
 from xl_intervals.wording.document import Section
 from xl_intervals.wording.numbers import brief
+from xl_intervals.wording.progress import Progress
 from xl_intervals.wording.report import answer_sections, background_sections
 from xl_intervals.wording.report.about import SHEETS, about_sheet
 from xl_intervals.wording.report.headline import title
