@@ -33,6 +33,7 @@ TRUE_CODES = {
     "drc::mecter pct": (999, _CONTROLS),
     "Ecdat::PSID kids": (99, "a person's live births, which are otherwise 0 to 10, or 98"),
     "Ecdat::PSID educatn": (99, "the highest grade completed, which is otherwise 0 to 17, or 98"),
+    "Ecdat::Kakadu upper": (999, "the data set's help page says that it marks an answer with no upper bound"),
     "Ecdat::PatentsHGH ardsic": (-999, "a two-digit code of an industry"),
     "DAAG::antigua ears": (-9999, "the data set's help page calls it a missing value code"),
     "DAAG::ozone Aug": (0, "the ozone overhead in Dobson units, which is otherwise 173 to 328"),

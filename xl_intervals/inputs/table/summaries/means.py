@@ -9,6 +9,7 @@ from xl_intervals.inputs.table.summaries.evidence import EXACT, UNLIKELY, Amount
 
 _LONGEST_BLOCK = 256  # the means of longer ones are too few to change a result
 _MOST_BETWEEN = 3  # rows between two blocks: further statistics, or the means of wider groups
+_ON_TRIAL = 6
 _LENGTHS = np.arange(1.0, _LONGEST_BLOCK + 2)
 
 
@@ -27,14 +28,22 @@ def block_means(numbers: Floats) -> Ints:
     """The places of such rows. `numbers` has a line for y and one for each predictor."""
     best, found = 2 * log(UNLIKELY), np.empty(0, np.intp)
     for is_over in (False, True):
-        blocks, start = [], 0
-        # From the top down, for as long as one block follows another. Only wider groups' means may come before any.
-        while block := _block_from(numbers, start, is_over, _MOST_BETWEEN if start else 2 * is_over):
-            blocks.append(block)
-            start = block[2] + (not is_over)
-        if blocks and (chance := _log_chance(numbers, claims := Claims(*np.array(blocks).T))) <= best:
-            best, found = chance, _with_further_statistics(claims, numbers.shape[1])
+        if blocks := _blocks(numbers, is_over):
+            claims = Claims(*np.array(blocks).T)
+            if (chance := _log_chance(numbers, claims)) <= best:
+                best, found = chance, _with_further_statistics(claims, numbers.shape[1])
     return found
+
+
+def _blocks(numbers: Floats, is_over: bool) -> list[tuple[int, int, int]]:
+    """From the top down, for as long as one follows another. Only the means of wider groups may come before any."""
+    blocks, start = [], 0
+    while block := _block_from(numbers, start, is_over, _MOST_BETWEEN if start else 2 * is_over):
+        blocks.append(block)
+        start = block[2] + (not is_over)
+        if len(blocks) == _ON_TRIAL and _log_chance(numbers[:, :start], Claims(*np.array(blocks).T)) > log(UNLIKELY):
+            return []  # small counts and repeated values would go on so to the end
+    return blocks
 
 
 def _block_from(numbers: Floats, start: int, is_over: bool, most_skipped: int) -> tuple[int, int, int] | None:
@@ -42,18 +51,24 @@ def _block_from(numbers: Floats, start: int, is_over: bool, most_skipped: int) -
     for first in range(start + is_over, min(start + is_over + most_skipped + 1, numbers.shape[1])):
         data = numbers[:, first : min(first + _LONGEST_BLOCK, numbers.shape[1] - (not is_over))]
         own = numbers[:, first - 1 : first] if is_over else numbers[:, first + 1 : first + 1 + data.shape[1]]
-        roughly = np.where(own[0] == np.rint(own[0]), 0.75, 0.075)
-        is_known = ~np.isnan(data)
-        sums, counts = np.where(is_known, data, 0.0).cumsum(axis=1), is_known.cumsum(axis=1)
-        if not len(near := (np.abs(sums[0] / counts[0] - own[0]) <= roughly).nonzero()[0]):
+        roughly = np.where(own[0] == np.rint(own[0]), 0.75, 0.075)  # most lengths of block are ruled out by y alone
+        if not len(near := (np.abs(_running(data[0])[1] - own[0]) <= roughly).nonzero()[0]):
             continue
-        sums, counts, own = sums[:, near], counts[:, near], own if is_over else own[:, near]
-        is_off = np.fmin(np.abs(sums / counts - own), np.abs(sums - own)) > rounding_of(own)
+        sums, means = _running(data[:, : near[-1] + 1])
+        sums, means, own = sums[:, near], means[:, near], own if is_over else own[:, near]
+        is_off = np.fmin(np.abs(means - own), np.abs(sums - own)) > rounding_of(own)
         if lengths := (near[~is_off.any(axis=0)] + 1).tolist():
             # A group of one is a mere copy of its row, so a longer one is likelier.
             end = first + next((length for length in lengths if length > 1), 1)
             return first - 1 if is_over else end, first, end
     return None
+
+
+def _running(values: Floats) -> tuple[Floats, Floats]:
+    """The sums and the means so far, of the cells that are not blank."""
+    is_known = values == values
+    sums = np.where(is_known, values, 0.0).cumsum(axis=-1)
+    return sums, sums / is_known.cumsum(axis=-1)
 
 
 def _log_chance(numbers: Floats, claims: Claims) -> float:

@@ -43,9 +43,8 @@ class Marks(NamedTuple):
     is_apart: Mask  # an empty row or a known total stands between it and the row before
 
 
-def may_close_with_statistics(y: Floats, *extremes_and_sum: float) -> bool:
+def may_close_with_statistics(y: Floats, low: float, high: float, whole: float) -> bool:
     """A quick look for a last row near the mean, or for a far value among the last few."""
-    low, high, whole = extremes_and_sum or (y.min(), y.max(), y.sum())
     miss = abs(y.item(-1) - whole / len(y))
     if miss <= 0.5 + EXACT * abs(high) and miss < (high - low) / 50:
         return True
@@ -77,7 +76,7 @@ def closing_statistics(numbers: Floats, marks: Marks | None = None, *, is_likely
     size = count - first
     captions = marks.captions[-size:] if marks else [None] * size
     is_apart = marks.is_apart[-size:] if marks else np.zeros(size, bool)
-    if not (is_likely or any(captions) or is_apart.any() or may_close_with_statistics(y[~np.isnan(y)])):
+    if not (is_likely or any(captions) or is_apart.any() or _gives_cause(y[~np.isnan(y)])):
         return _NO_ROWS
     chances, best, found = _chances(numbers, first, captions), _BEYOND_LUCK, _NO_ROWS
     for start in np.flatnonzero(chances.min(axis=1) < _TELLING).tolist():
@@ -85,6 +84,13 @@ def closing_statistics(numbers: Floats, marks: Marks | None = None, *, is_likely
         if chance <= best:
             best, found = chance, first + start + rows
     return found[~np.isnan(y[found])]
+
+
+def _gives_cause(y: Floats) -> bool:
+    """As the quick look, or one of the last rows is just the mean of those above it."""
+    whole, last = float(y.sum()), y[: -min(MOST_ROWS + 1, len(y)) : -1]
+    means = (whole - last.cumsum()) / (len(y) - 1 - np.arange(len(last)))
+    return (np.abs(means - last) <= 1e-5 * np.abs(last)).any() or may_close_with_statistics(y, y.min(), y.max(), whole)
 
 
 def _chances(numbers: Floats, first: int, captions: Sequence[Caption | None]) -> Floats:
