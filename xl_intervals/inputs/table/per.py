@@ -70,7 +70,7 @@ def _time_columns(table: Table, unit: str) -> tuple[list[int], bool]:
     """The one or two predictors that name a row's period, and whether they are dates."""
     columns = [at for at in range(len(table.predictors)) if at not in table.groups]
     if not columns:
-        raise IntervalError('The option "per" needs a column of dates. Add it to xs.')
+        raise IntervalError('The option "per" needs a column of dates. Add it to the predictors.')
     dated = [at for at in columns if _holds_dates(table, at)]
     years = [at for at in columns[:2] if not table.predictors[at].levels and are_years(table.x[:, at]).all()]
     time, own_unit = dated[:1] or columns[:1], None
@@ -84,7 +84,7 @@ def _time_columns(table: Table, unit: str) -> tuple[list[int], bool]:
     if len(time) == 1 and not dated and not _numbers_periods(table, time[0]):
         raise IntervalError(
             f'The option "per" needs dates, but {table.xs.place(table.rows[0], time[0])} holds '
-            f"{show(table.xs.cell(table.rows[0], time[0]))}. Put a column of dates with their year first in xs."
+            f"{show(table.xs.cell(table.rows[0], time[0]))}. Put a column of dates with their year first."
         )
     if others := [table.predictors[at] for at in columns if at not in time]:
         name = others[0].name if others[0].has_header else others[0].position + 1
@@ -96,7 +96,7 @@ def _time_columns(table: Table, unit: str) -> tuple[list[int], bool]:
     if own_unit in PERIODS and (PERIODS.index(own_unit) > PERIODS.index(unit) or (own_unit != unit and not dated)):
         raise IntervalError(
             f"per={unit} needs dates, but the rows only name their {own_unit}. "
-            f'Use "per={own_unit}", or put a column of dates first in xs.'
+            f'Use "per={own_unit}", or put a column of dates first.'
         )
     return time, bool(dated)
 

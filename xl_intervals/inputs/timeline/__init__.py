@@ -128,7 +128,7 @@ def timeline_of(table: Table) -> Timeline:
         )
     if first.levels:
         raise IntervalError(
-            f"The first column of xs ({first.name}) is the timeline, but holds labels such as {show(first.levels[0])}. "
+            f"The first predictor ({first.name}) is the timeline, but holds labels such as {show(first.levels[0])}. "
             'Put dates with their year, such as "Jan 2024", or period numbers 1, 2, 3… first.'
         )
     is_date = first.is_date or looks_dated(np.sort(table.x[:, 0]), False)
@@ -189,8 +189,8 @@ def read_timeline(
         gap = f"{gaps.min() * 24:.3g} hours" if is_dated else f"{gaps.min():g}"
         raise IntervalError(
             f"The timeline has no regular step: {describe(order[gaps.argmin() + 1])}, only {gap} after the "
-            "time before, and other steps are no multiple of that. Put evenly spaced dates or period numbers in the "
-            "first column of xs, or use REG_PI."
+            "time before, and other steps are no multiple of that. Put evenly spaced dates or period numbers first"
+            + by_door(" in xs, or use REG_PI.", no_formula=", or do without the forecast.")
         )
     if not periods[-1] - periods[0] <= _MOST_PERIODS:
         raise IntervalError(
@@ -202,7 +202,7 @@ def read_timeline(
     if is_mostly_gaps and not (pace.has_dates or spelling) and typical(times) > 10_000:
         raise IntervalError(
             f"The timeline has far more gaps than periods: {describe(order[-1])}, which may be a code for a date. "
-            "Put real dates, or period numbers 1, 2, 3…, in the first column of xs."
+            "Put real dates, or period numbers 1, 2, 3…, in its place."
         )
     if (is_repeat := np.diff(periods) == 0).any():
         raise repeated(int(is_repeat.argmax()), pace.unit)
