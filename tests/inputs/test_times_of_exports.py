@@ -242,3 +242,11 @@ def test_the_b_of_a_cohort_is_no_budget():
 @pytest.mark.parametrize("numbers", [[1.0, 1e12, 2.0], [-1e11, 1.5e9, 3.0], [1.7e9, 1.6e9, 1.7e12]])
 def test_unix_times_are_all_of_one_size(numbers):
     assert table_of(numbers, options="forecast").predictors[0].periods is None
+
+
+@pytest.mark.parametrize(("monday", "week"), [(dt.date(2024, 6, 3), "1 of 2024"), (dt.date(2022, 6, 6), "52 of 2023")])
+def test_an_iso_week_beside_its_calendar_year_is_refused(monday, week):
+    days = [monday + dt.timedelta(7 * at + 6 * (monday.year == 2022)) for at in range(45)]
+    years, weeks = [float(day.year) for day in days], [float(day.isocalendar()[1]) for day in days]
+    with pytest.raises(IntervalError, match=f"Week {week} stands at the other end"):
+        dates_read(years, weeks, names=["Year", "Week"])

@@ -83,6 +83,10 @@ def titled(title, values):
     [
         [row for at in range(3) for row in ([2021 + at, *NAMES[:12]], ["Sales", *year_of(SALES, at)], [])],
         [row for at in range(3) for row in (["", *year_of(MONTHS, at)], ["Sales", *year_of(SALES, at)], [])],
+        [
+            *(row for at in range(3) for row in (["", *year_of(MONTHS, at)], ["Sales", *year_of(SALES, at)], [])),
+            *(["Budget"], ["", *(month.replace(year=2024) for month in MONTHS[:12])], ["Sales", *COSTS[:12]]),
+        ],
         [*titled("Costs (EUR)", COSTS), *titled("Sales (EUR)", SALES)],
         [*titled("Turnover", SALES), *titled("Costs", COSTS)],
         [

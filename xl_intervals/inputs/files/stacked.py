@@ -10,7 +10,14 @@ from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.extract import Extract, FileColumn, SourceCells, Wanted
 from xl_intervals.inputs.files.header import first_name, is_empty, letter_of, named_header
 from xl_intervals.inputs.files.period_row import PERIOD, PeriodRow, holds_periods, spelt_out
-from xl_intervals.inputs.periods.names import is_part_of_year, is_period, is_whole_year, mark_of, unit_in_header
+from xl_intervals.inputs.periods.names import (
+    is_part_of_year,
+    is_period,
+    is_whole_year,
+    kind_of_figures,
+    mark_of,
+    unit_in_header,
+)
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name
@@ -60,7 +67,8 @@ def take_stacked(sheet: SourceCells, periods: PeriodRow, wanted: Wanted) -> Extr
     chosen = _called(lines, value_name)
     if len(chosen) == 1 and not side:
         return None  # a series by itself, beside which other rows may be drivers
-    cells = _first_table(_cells(chosen or lines, periods, list(side.values())))
+    history = [line for line in chosen or lines if line.block == (chosen or lines)[0].block or not _is_plan(line)]
+    cells = _first_table(_cells(history, periods, list(side.values())))
     is_one_series = len({cell.period for cell in cells}) == len(cells) and len({cell.line.row for cell in cells}) > 1
     if not cells or not (side or is_one_series):
         return None
@@ -108,16 +116,23 @@ def _called(lines: list[_Line], name: str) -> list[_Line]:
     ]
 
 
+def _is_plan(line: _Line) -> bool:
+    return any(kind_of_figures(word) == "plan" for title in line.titles for word in title.split() if len(word) > 1)
+
+
 def _lines(sheet: SourceCells, periods: PeriodRow) -> Iterator[_Line]:
     """A name that heads several rows is filled down. Periods in the place of numbers open a new block."""
     start, places = periods.start, periods.places
     block, heads, above, count = periods.row, periods.cells, [None] * start, 0
     titles = [first_name(row) for row in (*sheet.head[max(block - 2, 0) : block], heads[:start])]
+    first_heads = [first_name(sheet.head[block][place : place + 1]) for place in places[:2]]
     waiting: list[str] = []
     for at, cells in islice(enumerate(sheet.rows()), periods.row + 1, None):
         row = [*cells, *[None] * (places[-1] + 1 - len(cells))]
-        if _are_heads(row, sheet.head[periods.row], places):
-            block, heads, titles, waiting = at, spelt_out(row), [*waiting, first_name(row[:start])], []
+        is_repeat = [cell_as_name(row[place]) for place in places[:2]] == first_heads
+        if is_repeat or _holds_new_periods(row, places[0]):
+            block, heads = at, periods.cells if is_repeat else spelt_out(row)
+            titles, waiting = [*waiting, first_name(row[:start])], []
         elif not any(map(str.isdigit, "".join(cell_as_name(row[place]) for place in places))):
             waiting.append(first_name(row))
         elif first_name(row[:start]):
@@ -131,12 +146,9 @@ def _lines(sheet: SourceCells, periods: PeriodRow) -> Iterator[_Line]:
             yield _Line(at, row, [cell_as_name(cell) for cell in above], block, heads, titles)
 
 
-def _are_heads(row: list[Any], first_heads: Sequence[Any], places: list[int]) -> bool:
-    """The same as the first, or other periods. Amounts may look like years, so those do not count."""
-    if all(cell_as_name(row[at]) == cell_as_name(first_heads[at]) for at in places[:2] if at < len(first_heads)):
-        return True
-    first = row[places[0]]
-    return not cell_as_name(first).replace(".", "").isdecimal() and is_period(first) and holds_periods(row)
+def _holds_new_periods(row: list[Any], start: int) -> bool:
+    """Amounts may look like years, so those do not count."""
+    return not cell_as_name(row[start]).replace(".", "").isdecimal() and is_period(row[start]) and holds_periods(row)
 
 
 def _cells(lines: list[_Line], periods: PeriodRow, asked: list[int]) -> list[_Cell]:
@@ -147,19 +159,19 @@ def _cells(lines: list[_Line], periods: PeriodRow, asked: list[int]) -> list[_Ce
     heads = {cell_as_name(line.heads[at]) for line in (lines[0], lines[-1]) for at in periods.places}
     is_marked = any(map(mark_of, {*heads, *halves.values()}))
     found: dict[tuple[int, str], list[_Cell]] = {}
-    for line in lines:
-        for at in periods.places if line.row in halves or not halves else ():
-            period = line.heads[at]
-            if halves:
-                head, half = cell_as_name(period), halves[line.row]
-                year, part = (half, head) if are_parts else (head, half)
-                if is_empty(line.cells[at]) or not (is_whole_year(year) and is_part_of_year(part)):
-                    continue
-                period = f"{part} {year}" if is_marked else f"{year} {part}"
-            if line.block == periods.row or is_period(line.heads[at]):
-                section = line.block, halves[line.row] if halves and are_parts else ""
-                found.setdefault(section, []).append(_Cell(line, at, period))
-    return [cell for cells in found.values() for cell in sorted(cells, key=lambda cell: cell.column)]
+    for line in (line for line in lines if line.row in halves) if halves else lines:
+        half = halves.get(line.row, "")
+        section = found.setdefault((line.block, half if are_parts else ""), [])
+        for at in periods.places:
+            if not half:
+                if line.heads is periods.cells or is_period(line.heads[at]):
+                    section.append(_Cell(line, at, line.heads[at]))
+                continue
+            head = cell_as_name(line.heads[at])
+            year, part = (half, head) if are_parts else (head, half)
+            if is_whole_year(year) and is_part_of_year(part) and not is_empty(line.cells[at]):
+                section.append(_Cell(line, at, f"{part} {year}" if is_marked else f"{year} {part}"))
+    return [cell for section in found.values() for cell in sorted(section, key=lambda cell: cell.column)]
 
 
 def _other_halves(lines: list[_Line], periods: PeriodRow, asked: list[int], are_parts: bool) -> dict[int, str]:

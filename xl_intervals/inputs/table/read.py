@@ -55,7 +55,7 @@ def _are_plain_numbers(ys: Block, xs: Block, options: Options) -> bool:
         return False
     if options.as_is:
         return True
-    if options.forecast:  # any numbers may be codes on a timeline
+    if options.forecast and not 100 < xs.extremes[xs.numbers.shape[1]] < 100_000:  # a timeline takes more codes
         return False
     return not (is_year(ys.numbers.item(0)) or may_be_periods(xs.numbers) or may_hold_summaries(ys, xs))
 

@@ -221,6 +221,8 @@ def _year_and_part(predictors: tuple[Predictor, ...], x: Floats, year_column: in
         return None  # the first column is a timeline by itself
     if not (unit := part.unit or _unit_of_numbers(part.predictor, int(places.max()))):
         return None
+    if unit == "week":
+        _refuse_weeks_in_the_wrong_year(year, part, years, places)
     first_place = first_place_of(years, places, MOST_IN_A_YEAR[unit]) if unit in ("month", "quarter") else 1
     is_fiscal = year.predictor.periods is not None
     if first_place is None and is_fiscal and unit == "month" and (part.predictor.levels or part.predictor.periods):
@@ -230,6 +232,16 @@ def _year_and_part(predictors: tuple[Predictor, ...], x: Floats, year_column: in
         )
     joined = YearAndPart(year, part, year_parts(unit, years, places, is_fiscal, first_place or 1))
     return None if np.isnan(joined.times(x)).any() else joined
+
+
+def _refuse_weeks_in_the_wrong_year(year: Part, week: Part, years: Floats, weeks: Floats) -> None:
+    """YEAR and ISOWEEKNUM of 30 December 2024 make 2024 week 1, between 2024 week 52 and 2025 week 2."""
+    steps = np.diff(53 * years + weeks)
+    if len(rows := np.flatnonzero((np.abs(steps[:-1]) > 50) & (np.abs(steps[:-1] + steps[1:] - 2.5) < 2)) + 1):
+        raise IntervalError(
+            f"{week.predictor.name} {weeks[rows[0]]:g} of {year.predictor.write(years[rows[0]])} stands at the other "
+            "end of that year. Give a week that spans New Year the year that it is numbered in, or use dates."
+        )
 
 
 def _repeats(values: Floats) -> bool:
