@@ -13,6 +13,7 @@ from xl_intervals.inputs.table import Table
 _SAMPLE_ROWS = 20_000
 _MOST_PARTS = 60  # columns that are searched for sums and ratios
 _ROWS_FOR_A_SUM = 300
+_FEWEST_FOR_TWO_BANDS = 50  # rows
 _WIDEST_BORDER, _NEIGHBOURS = 8, 10  # times the usual step among so many values on each side
 _ROUNDED_SHARE = 0.005  # of a sum's range, by which rounded parts may miss it
 _ROUNDED_RATIO = 0.03  # the same for a ratio, on logs
@@ -43,6 +44,8 @@ def _are_bands(y: Floats, codes: Floats) -> bool:
     steps, borders = np.diff(values), np.flatnonzero(np.diff(codes[rows]))
     if len(borders) >= len(np.unique(codes)):
         return False
+    if len(borders) == 1 and len(values) > 2:  # two real groups may happen to touch, so this takes more proof
+        return len(y) >= _FEWEST_FOR_TWO_BANDS and steps[borders[0]] <= _WIDEST_BORDER / 2 * np.median(steps)
     usual = [np.median(steps[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]) for at in borders]
     return bool(np.median(steps[borders] / usual) <= _WIDEST_BORDER)
 
@@ -139,4 +142,5 @@ def side_by_side(tables: list[Table]) -> Floats:
 
 def _is_function(y: Floats, x: Floats) -> bool:
     """Whether y tells x."""
-    return 0 < len(np.unique(y)) == len(np.unique(np.column_stack([y, x]), axis=0))
+    _, first_rows, places = np.unique(y, return_index=True, return_inverse=True)
+    return len(y) > 0 and bool((x[first_rows][places] == x).all())

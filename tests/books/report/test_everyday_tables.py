@@ -193,3 +193,9 @@ def test_an_effect_that_turns_round_is_told_by_its_turn(report, options):
     assert re.search(
         r"kWh is lowest where Temp is about 1[4-6]\.", prose(report(data, "kWh", options=options)["Summary"])
     )
+
+
+def test_two_small_groups_that_just_fail_to_overlap_are_a_finding(report):
+    output = np.append(np.linspace(12, 19.4, 18), np.linspace(20.2, 28, 18)).round(1)
+    data = pd.DataFrame({"Method": ["Old"] * 18 + ["New"] * 18, "Output": output}).sample(frac=1, random_state=1)
+    assert "8.4 lower where Method is Old" in prose(report(data, "Output")["Summary"])

@@ -116,11 +116,12 @@ def sentence(study: Study, driver: Driver) -> str:
     text += f" {first} than {second}."
     if is_measure and stretch > 0 and study.is_straight_in(driver.column):
         step = 10.0 ** np.floor(np.log10(stretch / 2))
+        step = step if (study.table.x[:, driver.column] % 1).any() else max(step, 1.0)
         each = difference(study, abs(driver.effect) * step / stretch, margin * step / stretch)
         unit = study.x_symbols[driver.column]
         points = points_in_one(unit) * step
         more = f"{points:g} {'point' if points == 1 else 'points'}" if points else amount(step, unit, step, trim=True)
-        text += f" That is {each} for every {more} more."
+        text += f" That is {each} for every {more} more." if step != stretch else ""
     return text
 
 

@@ -6,6 +6,7 @@ from xl_intervals.inputs.table import NOT_DATA
 from xl_intervals.model.model import quietly
 from xl_intervals.study.answers import Answers
 from xl_intervals.study.earlier import JudgedForecast
+from xl_intervals.study.fitting import Study
 from xl_intervals.wording.document import Content, Paragraph, Section, heading, note
 from xl_intervals.wording.numbers import brief, counted, joined
 from xl_intervals.wording.report import drivers, groups, model, plots
@@ -32,10 +33,6 @@ def summary(answers: Answers, record: JudgedForecast | None = None) -> Section:
         body = _what_matters(answers)
     else:
         body = _scenarios(answers)
-    # A driver that is lost to a typo may be the one that matters most. The cell itself is not quoted, since a report
-    # holds nothing of an unused column.
-    mistyped = joined([brief(name) for name in study.source.typos if name in study.source.passed_over])
-    parts = joined([brief(name) for name, why in study.source.passed_over.items() if why == "part"], 6)
     content: Content = [
         Paragraph(title(answers), "title"),
         Paragraph(_source(answers), "subtitle"),
@@ -43,14 +40,21 @@ def summary(answers: Answers, record: JudgedForecast | None = None) -> Section:
         *lines,
         track_sentence(answers, record),
         *(note(remark.sentence) for remark in study.table.remarks if study.table.per),
-        mistyped and note(f"Not used, since a cell cannot be read as a number or date: {mistyped}."),
-        note(f"Not used, since {y_name(study)} is simply a sum or difference of them: {parts}.")
-        if parts and not study.is_forecast
-        else None,
+        *_columns_not_used(study),
         *body,
         *verdict(answers),
     ]
     return Section("Summary", content, one_page=True)
+
+
+def _columns_not_used(study: Study) -> Content:
+    """Those that the reader would expect to matter most. No cell is quoted: a report holds nothing of such a column."""
+    passed_over, y = study.source.passed_over, y_name(study)
+    names = {"a cell cannot be read as a number or date": [name for name in study.source.typos if name in passed_over]}
+    if not study.is_forecast:
+        reasons = {"part": f"{y} is simply a sum or difference of them", "copy": f"they seem to be made from {y}"}
+        names |= {why: [name for name in passed_over if passed_over[name] == key] for key, why in reasons.items()}
+    return [note(f"Not used, since {why}: {joined(list(map(brief, own)), 6)}.") for why, own in names.items() if own]
 
 
 def _source(answers: Answers) -> str:
