@@ -8,6 +8,7 @@ from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.block import LARGEST_NUMBER
 from xl_intervals.inputs.cells import error_in, show, tidy
 from xl_intervals.inputs.columns import Column, Kind
+from xl_intervals.inputs.labels import spellings_in
 from xl_intervals.inputs.text.dates import LIKELY_SERIALS, write_date
 from xl_intervals.inputs.text.numbers import number_shape
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, Texts, shape_of
@@ -53,16 +54,20 @@ def _refuse_stray_date(column: Column, read: Mask) -> None:
         )
 
 
-def refuse_number_among_labels(column: Column, read: Mask, remedy: str) -> None:
-    """Where most cells are labels, it is the number that is out of place. A lookup of an empty cell gives 0."""
-    if column.is_plain or column.spelling.periods:
-        return
-    numbers, is_word = (read & (column.kinds == Kind.NUMBER)).nonzero()[0], read & (column.kinds == Kind.WORD)
-    if 0 < len(numbers) < np.count_nonzero(is_word):
-        raise IntervalError(
-            f"{column.place(numbers[0])} holds {show(column.cell(numbers[0]))} among words such as "
-            f"{show(column.cell(int(is_word.argmax())))}. Correct it, or clear it to leave its row out.{remedy}"
-        )
+def refuse_words_in_predictor(column: Column, read: Mask, name: str) -> None:
+    """For one that is no category. It may be meant as one, unless nearly every row has a value of its own."""
+    if not column.is_plain and (is_word := read & (column.kinds == Kind.WORD)).any():
+        rows, numbers = read.nonzero()[0], (read & (column.kinds == Kind.NUMBER)).nonzero()[0]
+        may_be_labels = len(spellings_in(column, rows)[0]) < 0.8 * len(rows)
+        remedy = f' If the column holds labels, add {OPTION} "category={name}".' if may_be_labels else ""
+        # Where most cells are labels, it is the number that is out of place. A lookup of an empty cell gives 0.
+        if 0 < len(numbers) < np.count_nonzero(is_word) and not column.spelling.periods:
+            raise IntervalError(
+                f"{column.place(numbers[0])} holds {show(column.cell(numbers[0]))} among words such as "
+                f"{show(column.cell(int(is_word.argmax())))}. Correct it, or clear it to leave its row out.{remedy}"
+            )
+        refuse_faults(column, read, remedy=remedy)
+    refuse_faults(column, read)
 
 
 def refuse_two_units(column: Column, read: Mask) -> None:

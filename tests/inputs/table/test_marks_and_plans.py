@@ -21,7 +21,7 @@ def test_a_blank_says_no_in_a_column_of_marks(mark):
 def test_the_days_between_holidays_are_ordinary_days():
     holidays = ["New Year", *[None] * 9, "Easter", *[None] * 9, "May Day", None, None, None]
     found = table(["Sales", *Y], ["Holiday", *holidays])
-    assert [found.predictors[0].write(code) for code in found.x[:, 0]] == [name or "(blank)" for name in holidays]
+    assert [found.predictors[0].write(code) for code in found.x[:, 0]] == [name or "(none)" for name in holidays]
 
 
 def test_blanks_among_other_labels_are_still_missing():

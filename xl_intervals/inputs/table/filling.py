@@ -11,7 +11,7 @@ from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.labels import spellings_in
 from xl_intervals.inputs.periods.names import is_year_or_date
 
-_NO_LABEL = "(blank)"  # as a pivot table calls it
+_NO_LABEL = "(none)"  # which sorts first, and so is the baseline
 _HOLIDAY = re.compile(r"holiday|feiertag", re.IGNORECASE)
 _OCCASION = re.compile(rf"{_HOLIDAY.pattern}|promo|\bevents?\b|campaign|\boffers?\b|aktion", re.IGNORECASE)
 

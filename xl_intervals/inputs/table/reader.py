@@ -6,7 +6,6 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.terms import MAX_TERMS
-from xl_intervals.doors import OPTION
 from xl_intervals.errors import IntervalError
 from xl_intervals.inputs import predictors
 from xl_intervals.inputs.block import Block, Others
@@ -15,8 +14,8 @@ from xl_intervals.inputs.columns import Column, Kind, read_column, with_periods
 from xl_intervals.inputs.faults import (
     refuse_faults,
     refuse_if_without_else,
-    refuse_number_among_labels,
     refuse_two_units,
+    refuse_words_in_predictor,
 )
 from xl_intervals.inputs.options import Options
 from xl_intervals.inputs.outcomes import with_outcomes
@@ -232,10 +231,10 @@ class Reader:
             if not (options.as_is or is_forced):
                 self._x[at] = with_periods(self._x[at], history, header, at == timeline, bool(self._groups))
             is_category.append(is_forced or predictors.holds_labels(self._x[at], live))
-            remedy = f' If the column holds labels, add {OPTION} "category={header or self._positions[at] + 1}".'
-            if not is_category[-1]:
-                refuse_number_among_labels(self._x[at], live, remedy)
-            refuse_faults(self._x[at], live, Kind.ERROR if is_category[-1] else Kind.WORD, remedy)
+            if is_category[-1]:
+                refuse_faults(self._x[at], live, Kind.ERROR)
+            else:
+                refuse_words_in_predictor(self._x[at], live, header or str(self._positions[at] + 1))
         for column in self._numeric() if not options.as_is else ():
             refuse_two_units(column, live)
         if self._weight is not None:

@@ -55,9 +55,12 @@ def may_close_with_statistics(y: Floats, low: float, high: float, whole: float) 
 
 @np.errstate(all="ignore")
 def may_end_with_statistic(y: Floats, weights: Floats) -> bool:
-    """A quick look at a last value that was not rounded: is it extreme, a percentile or a weighted mean?"""
+    """A quick look at a last value that was not rounded: is it extreme, a percentile or a weighted mean?
+
+    Or is any value large enough to be the sum of several?
+    """
     last, rest = y.item(-1), np.sort(y[:-1])
-    if not 0 < (at := int(rest.searchsorted(last))) < len(rest) or last > 2.5 * rest.item(len(rest) // 2) > 0:
+    if not 0 < (at := int(rest.searchsorted(last))) < len(rest) or max(last, rest[-1]) > 3 * rest[len(rest) // 2] > 0:
         return True
     twentieths = 20 * (last - rest.item(at - 1)) / (rest.item(at) - rest.item(at - 1))
     return abs(twentieths - round(twentieths)) < 1e-6 or abs((y - last).dot(weights)) < abs(EXACT * last * weights[0])
