@@ -19,6 +19,7 @@ MONTHS = [dt.datetime(2021 + at // 12, at % 12 + 1, 1) for at in range(40)]
 QUARTERS = [dt.datetime(2018 + at // 4, at % 4 * 3 + 1, 1) for at in range(20)]
 DAYS = [dt.datetime(2023, 11, 20) + dt.timedelta(at) for at in range(60)]
 HOURS = [dt.datetime(2024, 1, 30) + dt.timedelta(hours=at) for at in range(100)]
+YEARLESS = ("={d:%m%d}", "={d:%m.%d}")
 NAMES = {
     "czech": "leden únor březen duben květen červen červenec srpen září říjen listopad prosinec",
     "finnish": "tammi helmi maalis huhti touko kesä heinä elo syys loka marras joulu",
@@ -250,3 +251,43 @@ def test_an_iso_week_beside_its_calendar_year_is_refused(monday, week):
     years, weeks = [float(day.year) for day in days], [float(day.isocalendar()[1]) for day in days]
     with pytest.raises(IntervalError, match=f"Week {week} stands at the other end"):
         dates_read(years, weeks, names=["Year", "Week"])
+
+
+@pytest.mark.parametrize("as_serials", [False, True])
+def test_dates_that_were_swapped_where_they_could_be_are_refused(as_serials):
+    weeks = [dt.datetime(2022, 1, 7) + dt.timedelta(7 * at) for at in range(60)]
+    swapped = [dt.datetime(day.year, day.day, day.month) if day.day <= 12 else day for day in weeks]
+    with pytest.raises(IntervalError, match=r"day and month swapped: xs row 1 .* 2022-07-01"):
+        dates_read([float((day - dt.datetime(1899, 12, 30)).days) for day in swapped] if as_serials else swapped)
+    for order in (weeks[::-1], sorted(weeks, key=lambda day: f"{day:%d/%m/%Y}"), weeks[30:] + weeks[:30]):
+        assert dates_read(order) == weeks
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        *(
+            (spelt(each, DAYS[42:] + [DAYS[-1] + dt.timedelta(at) for at in range(1, 60)]), "hundred")
+            for each in YEARLESS
+        ),
+        ([800.0 + 100 * (at // 4) + 15 * (at % 4) for at in range(30)], "hundred"),
+        (spelt("={d:%d}", DAYS[30:55]), "starts again"),
+        (spelt("{d:%H:%M}", HOURS[18:38]), "starts again"),
+        ([float(year % 100) for year in range(1992, 2011)], "starts again"),
+    ],
+)
+def test_codes_and_cycles_with_no_year_are_no_timeline(cells, cause):
+    with pytest.raises(IntervalError, match=cause):
+        dates_read(cells)
+
+
+@pytest.mark.parametrize(
+    ("names", "following"), [(calendar.month_abbr[1:], "Apr 2024"), (["Q1", "Q2", "Q3", "Q4"], "Q2 2024")]
+)
+def test_a_year_that_changes_in_april_is_fiscal(names, following):
+    count = len(names)
+    cells = [f"{names[(at + count // 4) % count]} {2021 + at // count}" for at in range(3 * count)]
+    timeline = timeline_of(table_of(cells))
+    assert (timeline.order.tolist(), ahead(timeline, 1)) == (list(range(3 * count)), [following])
+    latest_year_first = [f"{name} {year}" for year in (2023, 2022, 2021) for name in names]
+    assert ahead(timeline_of(table_of(latest_year_first)), 1) == [f"{names[0]} 2024"]

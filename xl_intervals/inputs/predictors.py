@@ -15,6 +15,7 @@ from xl_intervals.inputs.periods.column import Periods
 from xl_intervals.inputs.periods.units import start_of_period
 from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.text.dates import LAST_SERIAL, date_of, write_date
+from xl_intervals.inputs.text.misread_dates import refuse_misread_dates
 
 ALL_GROUPS = -1  # the code of * in a scenario's group column
 _MERGES_SHOWN = 3
@@ -123,6 +124,9 @@ def numeric(named: Predictor, column: Column, used: Ints) -> tuple[Predictor, Fl
     is_date = column.is_date
     if len(column.date_rows) and not column.spelling.periods:  # a date in a title makes no column of dates
         is_date = column.index in column.block.date_columns or bool(np.isin(column.date_rows, used).any())
+    if is_date and not column.spelling.periods:
+        values = column.values[used]
+        refuse_misread_dates(values, lambda at: f"{column.place(used[at])} is {write_date(values[at])}")
     remarks = remarks_on(named.name, column, used)
     first = column.cell(used[0])
     is_clock = isinstance(first, dt.time) or (isinstance(first, str) and ":" in first)

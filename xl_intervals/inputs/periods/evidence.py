@@ -162,18 +162,21 @@ def _start_again_in_each_quarter(found: Readings) -> bool:
 
 def _in_their_years(form: Form, found: Readings) -> Periods | None:
     """Only the order of the rows shows when the year of "FY24 Jul" starts, or which year "Nov-Jan 2024" names."""
-    if form.unit != "month" or not any(found.spelt("name")):
-        return Periods.of(form, found)
-    match = found.texts[0].match
+    has_names = form.unit == "month" and any(found.spelt("name"))
     is_fiscal = any(found.spelt("fiscal", "next"))
-    spans_a_new_year = any(month_named(text.part("opening")) > text.place for text in found.texts)
-    is_long_run = len(found.texts) > 12 and match.start("year") < match.start("name")  # "2024 Jul" may be fiscal too
+    if not (has_names or (form.unit in ("month", "quarter") and found.texts and not is_fiscal)):
+        return Periods.of(form, found)
+    per_year = MOST_IN_A_YEAR[form.unit]
+    spans_a_new_year = has_names and any(month_named(text.part("opening")) > text.place for text in found.texts)
+    is_long_run = len(found.texts) > max(per_year, 7)  # "Jan 2024" is fiscal too, if it follows "Dec 2024"
     if not (is_fiscal or spans_a_new_year or is_long_run):
         return Periods.of(form, found)
-    first_place = first_place_of(found.years, found.places, 12)
+    first_place = first_place_of(found.years, found.places, per_year)
     if first_place is None and (is_fiscal or (spans_a_new_year and not is_in_order(12 * found.years + found.places))):
         return None
-    return Periods.of(form, found, first_place or 1)
+    periods = Periods.of(form, found, first_place or 1)
+    is_shown = is_fiscal or spans_a_new_year or is_in_order(periods.parts.times(found.years, found.places))
+    return periods if is_shown else Periods.of(form, found)
 
 
 def _steps_confirm(periods: Periods, found: Readings, times: Floats, name: str, has_typo: bool) -> bool:

@@ -128,7 +128,7 @@ _COUNTED = rf"(?:{_ANY_UNIT}|{DAY_WORDS}|{HOUR_WORDS}|year|yr|jahr)\.?"
 WITHOUT_YEAR = (
     Form("month", rf"(?:{_PLACE}[-. ]+)?{MONTH_NAME}"),  # Jan, 01 - Jan
     Form("quarter", rf"(?:q|qtr|quarter|quartal|trimestre)\.? ?{_PLACE}"),
-    Form("count", rf"{_COUNTED} ?[-_#+]?(?P<place>\d{{1,4}})"),  # Week 7
+    Form("count", rf"{_COUNTED}(?:[-_]| ?[#+]?)(?P<place>\d{{1,4}})"),  # Week 7
     Form("count", rf"(?P<place>\d{{1,4}})(?:st |nd |rd |th |\. |(?=[月월周週])){_COUNTED}"),  # 7th week
 )
 # What may follow any of these: what its figures are, and the same period in other words, as in "2024-01 (Jan)".

@@ -129,6 +129,6 @@ def first_place_of(years: Floats, places: Floats, per_year: int) -> int | None:
         if len(steps) and follows.mean() >= 0.75:
             starts = places[::order][1:][follows & (np.diff(years[::order]) == 1)]
             if len(starts):
-                return int(starts[0])
+                return int(starts[0]) if not np.ptp(starts) else 1
             return int(places[::order][0]) if not np.ptp(years) and (steps < 0).any() else 1
     return None

@@ -18,19 +18,16 @@ from xl_intervals.inputs.text.dates import (
     DAY_ZERO,
     LIKELY_YEARS,
     days_of,
-    first_days,
-    is_in_order,
-    months_of,
     write_date,
 )
+from xl_intervals.inputs.text.misread_dates import refuse_misread_dates
+from xl_intervals.inputs.timeline.doubts import refuse_codes, refuse_strays_at_end
 from xl_intervals.inputs.timeline.joined import Joined, two_columns
 from xl_intervals.inputs.timeline.pace import Pace, counting, looks_dated, pace_of, pace_of_periods
 from xl_intervals.inputs.timeline.steps import EXACT, SECONDS_A_DAY, Steps, typical
 
 _MOST_PERIODS = 1e15
 _LONGEST_SEASON = 96
-_FEWEST_TO_SHOW_A_STRAY = 8
-_LEAP = 5  # times the longest other gap
 
 
 class RepeatedPeriod(IntervalError):
@@ -138,24 +135,10 @@ def timeline_of(table: Table) -> Timeline:
         is_serial = is_date and not (isinstance(cell, str) or first.periods)
         return f"{xs.place(rows[row], 0)} holds {write_date(table.x[row, 0]) if is_serial else show(cell)}"
 
-    if is_date and not first.periods:
-        _refuse_months_read_as_days(table.x[:, 0], describe)
+    if is_date and not first.is_date:  # a worksheet's bare serials
+        refuse_misread_dates(table.x[:, 0], describe)
     counted = (unit_counted(first.periods.example) if first.periods else None) or unit_counted(first.name)
     return read_timeline(table.x[:, 0], first.is_date, describe, first.periods, counted)
-
-
-def _refuse_months_read_as_days(times: Floats, describe: Callable[[int], str]) -> None:
-    """A spreadsheet takes a typed "Jan-21" for 21 January, and in some countries 1/2/2021 for 2 January."""
-    months = months_of(times)
-    days = times - first_days(months) + 1
-    has_year_as_day = not np.ptp(months // 12) and np.ptp(days), 12 * days + months % 12
-    has_month_as_day = not (months % 12).any() and np.ptp(months) and days.max() == 12, months + days
-    for is_likely, months_meant in (has_year_as_day, has_month_as_day):
-        if is_likely and len(times) > 12 and (np.abs(np.diff(months_meant)) == 1).all():
-            raise IntervalError(
-                f"The timeline's dates look like months that a spreadsheet misread: {describe(1)} and "
-                f"{describe(len(times) - 1)}. Type the months again in full, such as 2024-01-01."
-            )
 
 
 def read_timeline(
@@ -198,31 +181,12 @@ def read_timeline(
             f"{describe(order[-1])}. Correct the one that is mistyped.",
             NUM,
         )
-    is_mostly_gaps = periods[-1] - periods[0] > 3 * len(times)
-    if is_mostly_gaps and not (pace.has_dates or spelling) and typical(times) > 10_000:
-        raise IntervalError(
-            f"The timeline has far more gaps than periods: {describe(order[-1])}, which may be a code for a date. "
-            "Put real dates, or period numbers 1, 2, 3…, in its place."
-        )
+    if not (pace.has_dates or spelling or pace.cycles):
+        refuse_codes(times, periods, order, describe)
     if (is_repeat := np.diff(periods) == 0).any():
         raise repeated(int(is_repeat.argmax()), pace.unit)
-    if stray := _strays_at_end(periods, order):
-        raise IntervalError(
-            f"The timeline ends far beyond its other periods: {describe(order[-stray])}, and the forecast would go on "
-            "from there. Correct it, or clear it to leave its row out."
-        )
+    refuse_strays_at_end(periods, order, describe)
     return Timeline(order, periods, pace.unit, counting(pace, counted).cycles, pace.has_dates, pace.steps, spelling)
-
-
-def _strays_at_end(periods: Floats, order: Ints) -> int:
-    """How many of the last periods have a mistyped year: they lie a whole history away, or far off and out of order."""
-    for count in (1, 2) if len(periods) > _FEWEST_TO_SHOW_A_STRAY else ():
-        rest, rows = periods[:-count], order[:-count]
-        leap = periods[-count] - rest[-1]
-        is_out_of_order = is_in_order(rows) and rows.min() < order[-count] < rows.max()
-        if leap > max(_LEAP * np.diff(rest).max(), 0 if is_out_of_order else np.ptp(rest)):
-            return count
-    return 0
 
 
 def _has_years(spelling: Periods | Joined) -> bool:
