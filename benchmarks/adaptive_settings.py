@@ -21,7 +21,7 @@ from xl_intervals.core.regression import Regression
 
 # The settings that are not switched off by a value of zero.
 _OFF = {
-    **dict.fromkeys(["largest_pull", "wild", "tail_rows", "skew_rows", "room"], 1e9),
+    **dict.fromkeys(["largest_pull", "wild", "tail_rows", "skew_rows", "room", "tail_room"], 1e9),
     **dict.fromkeys(["own_terms", "bend", "side_bend", "wave", "zero_tilt", "luck", "correction"], 1e-4),
     **dict.fromkeys(["tilt", "spread_wave", "side_tilt", "side_wave", "switch_tilt", "interaction_tilt"], 1e-4),
     "shortlist": 1,

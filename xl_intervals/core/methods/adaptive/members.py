@@ -17,6 +17,7 @@ _SCORED = np.array([MIDDLE - 8, MIDDLE + 8])  # two standard deviations out
 _LEAST_SIGMA = 1e-10
 _LEAST_LEFT = 0.05  # of the squared errors, once one row's are taken out
 _MOST_WORK_APART = 250_000  # rows times terms squared
+_FAR_OFF = 4.0  # a prior that grows this many times over has further to go
 _ENOUGH_ROWS = 200
 _HOPELESS = 2.5  # a scale whose say is this far behind, as a log, gets none
 
@@ -50,6 +51,8 @@ class Members:
         self._fit_spread()
         self._fit_middle(smooths.data.middle)
         self.middle.learn(self._groups, self.expected, self._teams)
+        if (self.middle.priors > _FAR_OFF * self.expected).any():
+            self.middle.learn(self._groups, self.expected, self._teams)
 
     def _fit_middle(self, terms: Floats) -> None:
         precisions = self._weights * np.exp(-2 * self._teams @ self.spread.tilts) * (self._teams @ self._trust)

@@ -15,7 +15,7 @@ _ROOT_SHIFT = 0.1  # of the mean size of y
 _ZERO_SHIFT = 0.02  # of the span of y, which gives a zero a log
 _FEWEST_IN_TAIL = 3
 _LEAST_ROOM = 0.01  # of the span of y, between the data and a floor or a ceiling
-_COST_OF_ENDS = 5.0  # in log-likelihood, for taking those two from the same data
+_COST_OF_ENDS = 15.0  # in log-likelihood, for taking those two from the same data
 
 
 class Plain:

@@ -14,8 +14,8 @@ class AdaptiveSettings:
     # The expected change in the log of the spread.
     tilt: float = 0.22  # along the main axis
     spread_wave: float = 0.08  # in waves along it
-    side_tilt: float = 0.04  # along each numeric driver
-    side_wave: float = 0.035  # in a wave along it
+    side_tilt: float = 0.05  # along each numeric driver
+    side_wave: float = 0.04  # in a wave along it
     switch_tilt: float = 0.07  # with each label
     interaction_tilt: float = 0.03  # with each interaction that is found
     loosening: float = 0.4  # how far the square of each of these moves to what the data show
@@ -24,7 +24,7 @@ class AdaptiveSettings:
     slope_beyond: float = 0.6  # how much of its last slope a bend or a change of spread keeps beyond the data
 
     # Wild rows.
-    largest_pull: float = 6.0  # of one row on the spread, in mean absolute errors
+    largest_pull: float = 4.5  # of one row on the spread, in mean absolute errors
     wild: float = 8.0  # in median absolute errors. A row further out moves the middle as if it were here
 
     # Interactions.
@@ -51,11 +51,11 @@ class AdaptiveSettings:
     few_rows: float = 0.65  # widening, over df, that pays for choosing the curve and the scale from the same rows
 
     # The scales.
-    curved_cost: float = 1.3  # the log of the odds against each but y itself, before any data
+    curved_cost: float = 1.1  # the log of the odds against each but y itself, before any data
     room: float = 0.6  # between the largest y and the ceiling, as a share of the span of y
-    tail_room: float = 0.5  # between the data and a floor or a ceiling, as a share of the span of their last tenth
+    tail_room: float = 0.4  # between the data and a floor or a ceiling, as a share of the span of their last tenth
     likelihood_say: float = 0.08  # well under 1: no scale is the true one, and a mix does better
-    score_say: float = 0.11  # that of its interval score, which sees where a log makes upper bounds too high
+    score_say: float = 0.14  # that of its interval score, which sees where a log makes upper bounds too high
     scale_doubt: float = 2.0  # a total's further error, as a multiple of how far the scales disagree on it
 
 

@@ -7,7 +7,7 @@ from xl_intervals.core.methods.adaptive.features import Features
 from xl_intervals.core.methods.adaptive.ridge import inverse_roots
 from xl_intervals.core.methods.adaptive.settings import AdaptiveSettings
 
-_INFORMATION = 1.75  # that one absolute normal error holds about the log of its spread: 1 / (pi / 2 - 1)
+_INFORMATION = 2.0  # that one normal error holds about the log of its spread
 _WIDEST_TILT = 6.0  # rows with no scatter at all would otherwise take weights that swamp the others' digits
 
 
@@ -27,7 +27,7 @@ class Spread:
         for _ in range(1 if self._slopes.any() else 2):
             roots = inverse_roots(self._information, 1 / self._priors)
             self._doubt = roots.mT @ roots
-            pulls = _INFORMATION * np.minimum(sizes, self._settings.largest_pull) @ self._terms.T
+            pulls = self._squares(sizes) @ self._terms.T
             step = ((pulls - self._slopes / self._priors)[:, None] @ self._doubt)[:, 0]
             change = step @ self._terms
             damping = 1.5 / np.maximum(np.abs(change).max(axis=1, keepdims=True), 1.5)
@@ -51,7 +51,11 @@ class Spread:
 
     def own_pull(self, sizes: Floats, variances: Floats) -> Floats:
         """How much each data row, with an error of this size, has raised its own tilt."""
-        return _INFORMATION * variances * (np.minimum(_relative(sizes), self._settings.largest_pull) - 1)
+        return variances * (self._squares(_relative(sizes)) - 1)
+
+    def _squares(self, sizes: Floats) -> Floats:
+        """With a mean of 1. They feel the large errors, which set a range, but none past `largest_pull`."""
+        return _relative(np.square(np.minimum(sizes, self._settings.largest_pull)))
 
 
 def _relative(sizes: Floats) -> Floats:
