@@ -18,7 +18,8 @@ _LEAST_SIGMA = 1e-10
 _LEAST_LEFT = 0.05  # of the squared errors, once one row's are taken out
 _MOST_WORK_APART = 250_000  # rows times terms squared
 _FAR_OFF = 4.0  # a prior that grows this many times over has further to go
-_ENOUGH_ROWS = 200
+_ENOUGH_ROWS = 200  # past this many, the likelihood gains no more say
+_ROWS_TO_SCORE = 60  # on this many, a miss or two decide the score, and it has half its say
 _HOPELESS = 2.5  # a scale whose say is this far behind, as a log, gets none
 
 
@@ -112,7 +113,7 @@ class Members:
         scores = (upper - lower + 40 * (np.maximum(lower, 0.0) - np.minimum(upper, 0.0))).mean(axis=1)
         # A likelihood favours whichever scale makes the errors look normal, which many rows have no need of.
         evidence = settings.likelihood_say * min(_ENOUGH_ROWS / len(fit), 1.0) * self._likelihoods
-        evidence -= settings.score_say * len(fit) * np.log(scores + 1e-300)
+        evidence -= settings.score_say * len(fit) ** 2 / (len(fit) + _ROWS_TO_SCORE) * np.log(scores + 1e-300)
         evidence[1:] -= settings.curved_cost
         self.says = _shares(np.where(evidence > evidence.max() - _HOPELESS, evidence, -np.inf))
         self.leader = int(self.says.argmax())

@@ -32,9 +32,9 @@ class Plain:
 
 
 class Log:
-    """For a y of one sign. With `room` it is the log odds between zero and a ceiling, for a y that levels off."""
+    """For a y of one sign: the log odds between zero and a far ceiling. That is a log whose bounds cannot run away."""
 
-    def __init__(self, y: Floats, room: float = np.inf) -> None:
+    def __init__(self, y: Floats, room: float) -> None:
         self._sign, sizes = np.sign(y.sum()), np.abs(y)
         span = sizes.max() - sizes.min()
         self._shift = 0.0 if sizes.min() else _ZERO_SHIFT * span
@@ -49,7 +49,7 @@ class Log:
     def departure(self, values: Floats, fit: Floats) -> Floats:
         logs = self._sign * values
         odds = self._top * np.exp(np.minimum(logs, 0.0))
-        left = 1.0 if self._ceiling == np.inf else 1 / (1 + odds / self._ceiling)
+        left = 1 / (1 + odds / self._ceiling)
         return self._sign * (odds * left * (1 + left * np.maximum(logs, 0.0)) - self._shift) - fit
 
 
@@ -102,8 +102,6 @@ def curved_scales(y: Floats, settings: AdaptiveSettings) -> list[MemberScale]:
     if high - low < 0.01 * max(high, -low):
         return []
     scales: list[MemberScale] = [Root(y), Bounded(y, settings.tail_room)]
-    if low > 0 or high < 0:
-        scales.append(Log(y))
     if low >= 0 or high <= 0:
         scales.append(Log(y, settings.room))
     return scales

@@ -51,11 +51,11 @@ class AdaptiveSettings:
     few_rows: float = 0.65  # widening, over df, that pays for choosing the curve and the scale from the same rows
 
     # The scales.
-    curved_cost: float = 1.1  # the log of the odds against each but y itself, before any data
-    room: float = 0.6  # between the largest y and the ceiling, as a share of the span of y
+    curved_cost: float = 0.5  # the log of the odds against each but y itself, before any data
+    room: float = 1.2  # between the largest y and the ceiling of the log, as a share of the span of y
     tail_room: float = 0.4  # between the data and a floor or a ceiling, as a share of the span of their last tenth
     likelihood_say: float = 0.08  # well under 1: no scale is the true one, and a mix does better
-    score_say: float = 0.14  # that of its interval score, which sees where a log makes upper bounds too high
+    score_say: float = 0.18  # that of its interval score, which sees where a log makes upper bounds too high
     scale_doubt: float = 2.0  # a total's further error, as a multiple of how far the scales disagree on it
 
 
