@@ -12,14 +12,14 @@ class AdaptiveSettings:
     wave: float = 0.7  # a wave along an axis, as a share of these two
 
     # The expected change in the log of the spread.
-    tilt: float = 0.22  # along the main axis
+    tilt: float = 0.25  # along the main axis
     spread_wave: float = 0.08  # in waves along it
     side_tilt: float = 0.05  # along each numeric driver
     side_wave: float = 0.04  # in a wave along it
     switch_tilt: float = 0.07  # with each label
     interaction_tilt: float = 0.03  # with each interaction that is found
     loosening: float = 0.4  # how far the square of each of these moves to what the data show
-    spread_doubt: float = 2.0  # widening for each unit of variance in the log of the spread
+    spread_doubt: float = 2.6  # widening for each unit of variance in the log of the spread
 
     slope_beyond: float = 0.6  # how much of its last slope a bend or a change of spread keeps beyond the data
 
@@ -51,12 +51,12 @@ class AdaptiveSettings:
     few_rows: float = 0.65  # widening, over df, that pays for choosing the curve and the scale from the same rows
 
     # The scales.
-    curved_cost: float = 0.5  # the log of the odds against each but y itself, before any data
-    room: float = 1.2  # between the largest y and the ceiling of the log, as a share of the span of y
+    curved_cost: float = 0.75  # the log of the odds against each but y itself, before any data
+    room: float = 1.5  # between the largest y and the ceiling of the log, as a share of the span of y
     tail_room: float = 0.4  # between the data and a floor or a ceiling, as a share of the span of their last tenth
     likelihood_say: float = 0.08  # well under 1: no scale is the true one, and a mix does better
     score_say: float = 0.18  # that of its interval score, which sees where a log makes upper bounds too high
-    scale_doubt: float = 2.0  # a total's further error, as a multiple of how far the scales disagree on it
+    scale_doubt: float = 3.0  # a total's further error, as a multiple of how far the scales disagree on it
 
 
 SETTINGS = AdaptiveSettings()
