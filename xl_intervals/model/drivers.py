@@ -67,7 +67,7 @@ def _ranked(method: Method, coverage: Coverage) -> list[Driver]:
     count = len(method.table.predictors)
     if count > MAX_DRIVERS:
         raise IntervalError(
-            f"xs has {count:,} drivers, past the limit of {MAX_DRIVERS} for ranking them. Choose fewer columns.", NUM
+            f"There are {count:,} drivers, past the limit of {MAX_DRIVERS} for ranking them. Choose fewer columns.", NUM
         )
     fit = method.linearised()
     regression, df = fit.regression, int(min(fit.df, _MANY_DF))
@@ -118,7 +118,7 @@ def _shares(regression: Regression, space: TermSpace) -> Floats:
     if dimensions != regression.rank or lost > (1e-7 if len(parts) <= ALWAYS_EXACT else 1e-4):
         raise IntervalError(
             "The terms are too nearly alike to tell the drivers apart. "
-            "Look for an extreme value in xs, lower the degree, or keep the intercept.",
+            "Look for an extreme value in a driver, lower the degree, or keep the intercept.",
             NUM,
         )
     return parts

@@ -60,7 +60,7 @@ def best_models(method: Method, level: float, drop: bool = True) -> list[Candida
     """The leader, and then the others by their score. The model as given is always among them."""
     if (drivers := len(method.table.predictors) - len(method.table.groups)) > MAX_DRIVERS:
         raise IntervalError(
-            f"xs has {drivers:,} drivers, past the limit of {MAX_DRIVERS} for a search. "
+            f"There are {drivers:,} drivers, past the limit of {MAX_DRIVERS} for a search. "
             'Choose fewer columns, or leave some out with "drop=NAME".',
             NUM,
         )

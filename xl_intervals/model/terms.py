@@ -8,6 +8,7 @@ from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.core.regression import Regression
 from xl_intervals.core.scale import LOG, PLAIN
 from xl_intervals.core.terms import Design, Factor, Label, Number
+from xl_intervals.doors import by_door
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.block import Block
 from xl_intervals.inputs.cells import fold, show
@@ -33,7 +34,8 @@ def refuse_own_labels(table: Table, design: Design) -> None:
         labels = table.predictors[design.levels.index(max(design.levels))]
         raise IntervalError(
             f"Too few rows: {labels.name} is read as labels such as {show(labels.levels[0])}, "
-            "and every row has its own. Give it as numbers or dates, or leave it out of xs.",
+            "and every row has its own. Give it as numbers or dates, or leave it out"
+            + by_door(" of xs.", no_formula="."),
             NUM,
         )
 
@@ -44,7 +46,7 @@ def refuse_constant_drivers(table: Table, regression: Regression) -> None:
         others = ", and no other predictor varies" if len(table.predictors) > 1 else ""
         raise IntervalError(
             f"{first.name} is {show(first.levels[0] if first.levels else float(table.x[0, 0]))} in every usable row"
-            f"{others}, so it can explain nothing. Choose xs that vary from row to row.",
+            f"{others}, so it can explain nothing. Choose drivers that vary from row to row.",
             NUM,
         )
 
@@ -65,7 +67,7 @@ def design_of(table: Table, options: Options, columns: Sequence[int] | None = No
     first_numeric = next((factor for factor in factors if not isinstance(factor, Label)), None)
     if first_numeric is None and (options.degree > 1 or options.log_x):
         name = "log x" if options.log_x else "degree"
-        raise IntervalError(f'The option "{name}" needs a numeric predictor, but xs holds only labels. Remove it.')
+        raise IntervalError(f'The option "{name}" needs a numeric predictor, but all hold labels. Remove it.')
     if options.degree > 1 and first_numeric and first_numeric.column in choices.kinds:
         raise _both_bend("degree", choices.kinds[first_numeric.column].name, first_numeric.name)
     return Design(factors, options.degree, not options.no_intercept, list(map(choices.interaction, options.interact)))

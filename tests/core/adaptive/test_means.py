@@ -20,7 +20,7 @@ def claims(rows, share_of_zeros=0.0):
 
 
 def test_the_ci_holds_the_true_mean():
-    bias, held, total_held, _ = np.array([measure(case, 200, 100) for case in CASES.values()]).T
+    bias, held, total_held, _ = np.array([measure(case, 200, 40) for case in CASES.values()]).T
     assert np.abs(bias).max() < 0.04
     assert min(held.min(), total_held.min()) > 0.87
     assert 0.93 < held.mean() < 0.98

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from xl_intervals.errors import NA, IntervalError
 from xl_intervals.functions import examples
 from xl_intervals.functions.declaration import Rows, declare
@@ -22,7 +24,10 @@ from xl_intervals.inputs.cells import OMITTED, is_omitted
 from xl_intervals.inputs.level import read_level
 from xl_intervals.inputs.options import Family, option_names, parse_options
 from xl_intervals.inputs.ranges import as_rows, pack
+from xl_intervals.inputs.scenarios import Scenarios
 from xl_intervals.inputs.unknowns import has_unknowns, read_unknowns
+
+_ROWS_TRIED = 100
 
 CHECKED = (
     reg_ci,
@@ -66,8 +71,10 @@ def reg_check(
         cells = None if is_omitted(x0) else cells_of_x0(model, x0)
         is_to_solve = cells is not None and has_unknowns(cells)
         scenarios = read_unknowns(model.table, cells).scenarios if cells and is_to_solve else model.scenarios(cells)
+        is_slow = model.options.by and model.options.adaptive
         try:  # for the error that REG_PI would show
-            prediction_rows(model, scenarios, level, replace(question, line_only=False), new_weights)
+            asked = _first_rows(scenarios) if is_slow and scenarios.of_data and not question.total else scenarios
+            prediction_rows(model, asked, level, replace(question, line_only=False), new_weights)
         except IntervalError as error:
             if error.code != NA or not model.options.by:
                 raise
@@ -85,3 +92,10 @@ def reg_check(
             sentence = f'The option "{name}" is fine, unless your formula is one of these: {", ".join(refusing)}.'
             rows.append(["OK", "Options", sentence])
     return rows
+
+
+def _first_rows(scenarios: Scenarios) -> Scenarios:
+    """With the others blank. A few of the table's own rows show an error, where all would take a fit for each group."""
+    is_later = np.arange(len(scenarios.x)) >= scenarios.first_row + _ROWS_TRIED
+    blank = is_later if scenarios.blank is None else is_later | scenarios.blank
+    return replace(scenarios, x=np.where(blank[:, None], np.nan, scenarios.x), blank=blank)

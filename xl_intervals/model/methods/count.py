@@ -98,7 +98,7 @@ class CountMethod(LinkedMethod):
         if self.exposure is None:
             return super().linearised()
         if not self.drivers:
-            raise IntervalError("xs holds only the exposure, so there is no driver to compare. Add one to xs.")
+            raise IntervalError("The exposure is the only predictor, so there is no driver to compare. Add one.")
         typical = LogRate(float(np.median(self.table.x[:, self.exposure])))
         return super().linearised()._replace(scale=typical, columns=self.drivers)
 

@@ -69,8 +69,8 @@ class Groups:
         drivers = [column for column in range(len(table.predictors)) if column not in self.columns]
         if not drivers:
             raise IntervalError(
-                'The option "by" takes every column of xs, which leaves nothing to predict from. '
-                "Add a driver or a timeline to xs, or remove the option to compare the groups' averages."
+                'The option "by" takes every predictor, which leaves nothing to predict from. '
+                "Add a driver or a timeline, or remove the option to compare the groups' averages."
             )
         members = list(rows_by_codes(table.x[:, self.columns]))
         if len(members) > MAX_GROUPS:

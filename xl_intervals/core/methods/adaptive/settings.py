@@ -42,7 +42,7 @@ class AdaptiveSettings:
     correction: float = 0.3  # its expected size, as a share of that of the middle
     mean_search_cost: float = 2.0  # as search_cost, for the error of a mean
     least_spread: float = 0.3  # of a row, as a share of the mean spread, when errors are compared
-    mean_skew: float = 0.8  # how far the errors' skewness stretches one side of its range
+    mean_skew: float = 1.0  # how far the errors' skewness stretches one side of its range
 
     # The shape of the scatter.
     tail_rows: float = 4.5  # with this many rows beyond a quantile, the data's own has half the say
@@ -51,7 +51,7 @@ class AdaptiveSettings:
     few_rows: float = 0.65  # widening, over df, that pays for choosing the curve and the scale from the same rows
 
     # The scales.
-    curved_cost: float = 0.75  # the log of the odds against each but y itself, before any data
+    curved_cost: float = 0.9  # the log of the odds against each but y itself, before any data
     room: float = 1.5  # between the largest y and the ceiling of the log, as a share of the span of y
     tail_room: float = 0.4  # between the data and a floor or a ceiling, as a share of the span of their last tenth
     likelihood_say: float = 0.08  # well under 1: no scale is the true one, and a mix does better
