@@ -228,6 +228,12 @@ def test_a_series_may_start_again_after_a_long_break():
     assert dates_read(spelt("{d:%Y-%m-%d}", MONTHS[:24] + MONTHS[-1:])) == MONTHS[:24] + MONTHS[-1:]
 
 
+def test_a_sparse_group_may_end_where_the_others_do():
+    months = spelt("{d:%Y-%m}", MONTHS + MONTHS[:10] + MONTHS[-1:])
+    ys, xs = column(*range(100, 151)), tuple(zip(months, ["A"] * 40 + ["B"] * 11, strict=True))
+    assert np.isfinite(REG_FORECAST(ys, xs, (("2024-05", "B"),), 0.95, "by=2")).all()
+
+
 def test_weeks_stay_weeks_with_a_new_weekday_or_a_stray_date():
     days = 45_000.0 + 7 * np.arange(40)
     timeline = timeline_of(table_of((days + 3 * (days < 45_100)).tolist()))

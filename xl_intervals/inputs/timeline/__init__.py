@@ -21,7 +21,7 @@ from xl_intervals.inputs.text.dates import (
     write_date,
 )
 from xl_intervals.inputs.text.misread_dates import refuse_misread_dates
-from xl_intervals.inputs.timeline.doubts import refuse_codes, refuse_strays_at_end
+from xl_intervals.inputs.timeline.codes import refuse_codes
 from xl_intervals.inputs.timeline.joined import Joined, two_columns
 from xl_intervals.inputs.timeline.pace import Pace, counting, looks_dated, pace_of, pace_of_periods
 from xl_intervals.inputs.timeline.steps import EXACT, SECONDS_A_DAY, Steps, typical
@@ -185,7 +185,6 @@ def read_timeline(
         refuse_codes(times, periods, order, describe)
     if (is_repeat := np.diff(periods) == 0).any():
         raise repeated(int(is_repeat.argmax()), pace.unit)
-    refuse_strays_at_end(periods, order, describe)
     return Timeline(order, periods, pace.unit, counting(pace, counted).cycles, pace.has_dates, pace.steps, spelling)
 
 

@@ -1,4 +1,4 @@
-"""Times that keep a step but cannot be meant as they stand. `describe` words a row's place and content."""
+"""Plain numbers that keep a step, but are codes for times. `describe` words a row's place and content."""
 
 from collections.abc import Callable
 
@@ -6,11 +6,9 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
 from xl_intervals.errors import IntervalError
-from xl_intervals.inputs.text.dates import is_in_order
 from xl_intervals.inputs.timeline.steps import typical
 
 _FEWEST_ROWS = 9
-_LEAP = 5  # times the longest other gap
 _ENDS_OF_CYCLES = (23, 24, 28, 29, 30, 31, 59, 99, 365, 366)  # hours, days of a month, minutes, years, days of a year
 _REMEDY = "Put real dates, or period numbers 1, 2, 3…, in its place."
 
@@ -39,16 +37,3 @@ def _leap_at_each_hundred(times: Floats) -> bool:
     if rest.max() > 59 or not 2 <= np.count_nonzero(is_leap) < len(gaps):
         return False
     return bool(gaps[is_leap].min() > 2 * gaps[~is_leap].max())
-
-
-def refuse_strays_at_end(periods: Floats, order: Ints, describe: Callable[[int], str]) -> None:
-    """With a mistyped year, the last period or two lie a whole history away, or far off and out of order."""
-    for count in (1, 2) if len(periods) >= _FEWEST_ROWS else ():
-        rest, rows = periods[:-count], order[:-count]
-        leap = periods[-count] - rest[-1]
-        is_out_of_order = is_in_order(rows) and rows.min() < order[-count] < rows.max()
-        if leap > max(_LEAP * np.diff(rest).max(), 0 if is_out_of_order else np.ptp(rest)):
-            raise IntervalError(
-                f"The timeline ends far beyond its other periods: {describe(order[-count])}, and the forecast would "
-                "go on from there. Correct it, or clear it to leave its row out."
-            )
