@@ -92,7 +92,7 @@ def category(named: Predictor, column: Column, used: Ints, most: int, as_is: boo
         limit = f"{most:,} model terms" if most == MAX_TERMS else f"{most:,} groups"
         raise TooManyLabels(
             f"{name} has {len(counts):,} different labels in {len(used):,} rows, past the limit of {limit}: "
-            "it looks like an ID or a note. Leave it out of xs, or group its labels.",
+            "it looks like an ID or a note. Leave it out of the drivers, or group its labels.",
             NUM,
         )
     ordered = sorted(counts, key=lambda key: (True, key.casefold(), key) if isinstance(key, str) else (False, key))

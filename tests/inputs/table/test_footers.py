@@ -59,6 +59,7 @@ OVER_THE_HEADER = {
     "totals": [TOTAL],
     "totals of a filter, and averages": [("Visible", sum(X[:9]), sum(Y[:9])), MEAN],
     "key figures with their own names": [("", "Total spend", "Total sales"), TOTAL, ()],
+    "five statistics": [TOTAL, MEAN, SD, row("Min", min), row("Max", max)],
     "the numbers of the columns": [(1, 2, 3)],
 }
 
@@ -73,6 +74,14 @@ def test_a_few_figures_over_the_header_are_passed_over(name):
 def test_years_and_hints_under_the_header_are_neither_data_nor_names(under):
     ys, xs = whole_columns([HEADER, ("", *under), *SHOPS])
     assert_same(REG_COEF(ys, xs), REG_COEF(column("Sales", *Y), column("Spend", *X)))
+
+
+def test_numbers_in_brackets_under_the_header_are_the_columns_numbers():
+    y, x = (
+        [name, number, *(value / 100 for value in values)]
+        for name, number, values in (("Sales", -4, Y), ("Spend", -3, X))
+    )
+    assert REG_STATS(column(*y), column(*x))[0] == ["rows used", 24]
 
 
 def test_a_row_of_words_among_the_first_figures_is_no_header():

@@ -68,6 +68,19 @@ def test_replicates_with_their_mean_and_deviation():
     assert table(sheet(Y), sheet(X)).y.tolist() == Y
 
 
+def test_a_row_that_is_the_mean_so_far_by_luck_does_not_end_its_block():
+    y, x = [31, 39, 35, 52, 44, 41, 38, 27, 55, 43, 36, 49, 40, 33], [4, 8, 6, 9, 3, 7, 6, 5, 9, 2, 8, 4, 7, 5]
+    with_means = (
+        [name, *v[:7], float(np.mean(v[:7])), *v[7:], float(np.mean(v[7:]))] for name, v in (("y", y), ("x", x))
+    )
+    assert table(*with_means).y.tolist() == y
+
+
+def test_a_large_row_in_the_first_block_is_not_beyond_a_total():
+    y, x = [9000, 700, 800, 1500, 2100, 1900, 2400, 2000, 2200], [90, 8, 7, 16, 20, 18, 25, 21, 23]
+    assert table(*([*v[:3], sum(v[:3]), *v[3:], sum(v[3:])] for v in (y, x))).y.tolist() == y
+
+
 def test_values_that_repeat_are_no_means_of_themselves():
     assert len(table(np.repeat(Y, 4).tolist(), np.repeat(X, 4).tolist()).y) == 96
 

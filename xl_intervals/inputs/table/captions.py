@@ -36,9 +36,9 @@ _WORDS = {
     "variance": r"variance",
     PART: r"(?:of which|thereof|darunter|waarvan|di cui)\b.*",
     DERIVED: r"(?:(?:percent(?:age)?|pct|yoy|annual) )?(?:change|growth|difference)|yoy|cagr|share|range|correlation"
-    r"|(?:\w+ )?(?:percentile|quartile)|kurtosis|skewness|correl|iqr|points possible|geo(?:metric )?mean|rsd|cv|sem"
-    r"|diff|(?:std|standard)\W*error|(?:(?:percent|pct) )?of .+",
-    PLAN: r"(?:budget|target|plan|goal|forecast|fcst|projected|projection|(?:\w+ )?benchmark"
+    r"|(?:\w+ )?(?:percentile|quartile)|kurtosis|skewness|correl|iqr|mode|geo(?:metric )?mean|rsd|cv|sem"
+    r"|points possible|diff|(?:std|standard)\W*error|(?:(?:percent|pct) )?of .+",
+    PLAN: r"(?:budget|target|plan|goal|forecast|fcst|project(?:ed|ion)|predict(?:ed|ion)|(?:\w+ )?benchmark"
     r"|(?:prior|last|next) year|soll|ziel)(?: (?:fy)?\d{2,4})?",
     EXAMPLE: r"(?:e\.g\b|eg[.:]|ex[.:]|z\. ?b\b).*"
     r"|(?:example|beispiel|exemple|ejemplo)(?: row| entry| only)?(?: ?[-–:,].*)?",
@@ -54,7 +54,7 @@ _LONGEST = 80
 _EVERYDAY = re.compile(
     rf"{_HINTS}|soma|summa|somme|ergebnis|media|mediana|min|max|lowest|highest|smallest|largest|minimum|maximum"
     r"|sd|std|count|growth|range|share|change|difference|diff|of .+"
-    r"|(?:top|bottom) .+|annual growth|variance|observations|correlation|cv|sem"
+    r"|(?:top|bottom) .+|annual growth|variance|observations|correlation|cv|sem|mode"
 )
 # Beside one of its siblings, such a word is a rating, a range of products or a company.
 _RATINGS = {b"good", b"poor", b"excellent", b"bad", b"above average", b"below average"}

@@ -101,19 +101,21 @@ def find_header(columns: list[Column], numeric: list[Column], *, is_named: bool 
 
 def _past_column_numbers(numeric: list[Column], row: int) -> int:
     """Official tables number their columns under the header: 1, 2, 3 or (1), (2), (3), over much larger amounts."""
-    top = np.abs([column.values[row : row + HEAD_ROWS] for column in numeric])
+    signed = np.array([column.values[row : row + HEAD_ROWS] for column in numeric])
+    top = np.abs(signed)
     if len(numeric) < 2 or top.shape[1] <= _FEWEST_AMOUNTS:
         return row
     numbers, smallest = top[:, 0], np.fmin.reduce(top[:, 1:], axis=1)
     are_places = len(set(numbers.tolist()) & set(range(1, _MOST_NUMBERED + 1))) == len(numeric)
-    return row + 1 if are_places and (smallest > 20 * numbers).all() else row
+    are_in_brackets = (signed[:, 0] < 0).all() and not (signed[:, 1:] <= 0).any()  # "(1)" is read as -1
+    return row + 1 if are_places and (are_in_brackets or (smallest > 20 * numbers).all()) else row
 
 
 def _is_over_the_header(columns: list[Column], numeric: list[Column], row: int, headings: list[int]) -> bool:
     """Totals, settings or facts about each series may stand over the header. They are too few to be a table."""
-    kinds = np.array([column.kinds[row : row + _ROWS_COMPARED] for column in numeric])
+    kinds = np.array([column.kinds[row : row + 2 * _ROWS_COMPARED] for column in numeric])
     has_figures = (kinds == Kind.NUMBER).any(axis=0)
-    for at in (kinds == Kind.WORD).all(axis=0).nonzero()[0].tolist():
+    for at in (kinds[:, : _ROWS_COMPARED // 2] == Kind.WORD).all(axis=0).nonzero()[0].tolist():
         names = [name_in(column, row + at) for column in columns]
         is_new = not any(names == [name_in(column, above) for column in columns] for above in headings)
         is_header = (
@@ -125,7 +127,8 @@ def _is_over_the_header(columns: list[Column], numeric: list[Column], row: int, 
         is_apart = not headings or len(headings) > 2 or (kinds[:, at - 1] == Kind.BLANK).all()
         if is_header and is_new and is_apart and all(names):
             above, below = has_figures[:at].sum(), has_figures[at:].sum()
-            return bool(above <= _MOST_OVER_THE_HEADER + len(headings) // 2 and below > 2 * above)
+            is_attached = not headings and has_figures[at - 1]  # another table would have a header, or a gap
+            return bool((is_attached or above <= _MOST_OVER_THE_HEADER + len(headings) // 2) and below > 2 * above)
     return False
 
 

@@ -9,6 +9,7 @@ from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.table.captions import MEAN, PLAN, STATISTICS, TOTAL
 from xl_intervals.inputs.table.summaries.evidence import (
+    ROUNDED,
     is_far,
     is_rough_sum,
     step_of,
@@ -79,7 +80,8 @@ def beyond_totals(y: Floats, rows: Ints, totals: Ints) -> list[int]:
     beyond = []
     for total in {*totals[:_LONGEST_TAIL], *totals[-_LONGEST_TAIL:]}:
         outer, data = sorted((rows[rows < total], rows[rows > total]), key=len)
-        if 0 < len(outer) <= _LONGEST_TAIL <= len(data) and is_rough_sum(y[total], y[data], 0.1):
+        is_subtotal = abs(y[outer].sum() - y[total]) <= ROUNDED * abs(y[total])  # of those few rows themselves
+        if 0 < len(outer) <= _LONGEST_TAIL <= len(data) and not is_subtotal and is_rough_sum(y[total], y[data], 0.1):
             beyond += [
                 row
                 for row in outer.tolist()

@@ -5,7 +5,15 @@ from math import log
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
-from xl_intervals.inputs.table.summaries.evidence import EXACT, UNLIKELY, Amounts, Claims, are_proportional, rounding_of
+from xl_intervals.inputs.table.summaries.evidence import (
+    EXACT,
+    UNLIKELY,
+    Amounts,
+    Claims,
+    are_proportional,
+    last_digit,
+    rounding_of,
+)
 
 _LONGEST_BLOCK = 256  # the means of longer ones are too few to change a result
 _MOST_BETWEEN = 3  # rows between two blocks: further statistics, or the means of wider groups
@@ -56,10 +64,14 @@ def _block_from(numbers: Floats, start: int, is_over: bool, most_skipped: int) -
             continue
         sums, means = _running(data[:, : near[-1] + 1])
         sums, means, own = sums[:, near], means[:, near], own if is_over else own[:, near]
-        is_off = np.fmin(np.abs(means - own), np.abs(sums - own)) > rounding_of(own)
-        if lengths := (near[~is_off.any(axis=0)] + 1).tolist():
-            # A group of one is a mere copy of its row, so a longer one is likelier.
-            end = first + next((length for length in lengths if length > 1), 1)
+        misses = np.fmin(np.abs(means - own), np.abs(sums - own))
+        if (fits := ~(misses > rounding_of(own)).any(axis=0)).any():
+            # In data of few digits some row may fit by luck, so the first close fit is taken, or else the closest.
+            chances = np.fmin((2 * misses + last_digit(own)) / np.nan_to_num(data).std(axis=1)[:, None], 1.0).prod(
+                axis=0
+            )
+            chances[near == 0] = 1.0  # a group of one, whose mean is a mere copy of its row
+            end = first + 1 + int(near[fits][np.maximum(chances[fits], UNLIKELY / 10).argmin()])
             return first - 1 if is_over else end, first, end
     return None
 

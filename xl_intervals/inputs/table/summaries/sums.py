@@ -196,7 +196,8 @@ def sums_of_any_run(values: Floats, witness: Floats | None = None) -> Ints:
     ends = np.minimum(running.searchsorted(wanted * (1 - EXACT / 100)), len(values))
     at, starts = (np.abs(running[ends] - wanted) <= EXACT / 100 * wanted).nonzero()
     tries, rows, ends = len(rows) * len(values), rows[at], ends[at, starts]
-    is_run = (ends - starts > 2) & ((rows < starts) | (rows >= ends))
+    parts = np.append(0, (values > 0).cumsum())
+    is_run = (parts[ends] - parts[starts] > 2) & ((rows < starts) | (rows >= ends))
     if not is_run.any():
         return rows[:0]
     claims = Claims(rows[is_run], starts[is_run], ends[is_run])
@@ -209,7 +210,7 @@ def sums_of_any_run(values: Floats, witness: Floats | None = None) -> Ints:
         chances[~fits] = 1.0
     found = np.unique(claims.rows[chances <= UNLIKELY / 10])
     # Values that repeat, or that are made of a few amounts, add up far more often than their digits say.
-    return found if 2 * len(np.unique(values)) > len(values) + len(found) else found[:0]
+    return found if len(np.unique(values)) > 0.9 * len(values) else found[:0]
 
 
 def with_second_list(values: Floats, totals: Ints) -> Ints:
