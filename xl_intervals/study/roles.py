@@ -44,7 +44,8 @@ class ColumnRoles:
     by: list[str]  # the labels that make each period unique
     label: str | None
     passed_over: dict[str, Unusable]
-    typos: dict[str, IntervalError]  # in columns that hold numbers or dates but for a few cells
+    faults: dict[str, IntervalError]  # of the columns that are unreadable
+    typos: dict[str, IntervalError]  # those in columns that hold numbers or dates but for a few cells
 
     @property
     def is_only_series(self) -> bool:
@@ -100,12 +101,13 @@ def propose(
     passed_over |= dict.fromkeys(coarser_labels(kept), "coarser")
     usable = [name for name in usable if name not in passed_over]
     label = next((name for name, reason in passed_over.items() if reason in ("id", "text")), None)
+    unreadable = {name: fault for name, fault in faults.items() if passed_over[name] == "unreadable"}
     typos = {
         name: fault
         for name, fault in faults.items()
         if np.mean(read_column(extract.block([name]), 0).kinds == Kind.NUMBER) >= _LEAST_FILLED
     }
-    return ColumnRoles(y, [*timeline, *usable], timeline, by or [], label, passed_over, typos)
+    return ColumnRoles(y, [*timeline, *usable], timeline, by or [], label, passed_over, unreadable, typos)
 
 
 def group_codes(extract: Extract, by: Sequence[str]) -> Ints:

@@ -199,3 +199,13 @@ def test_two_small_groups_that_just_fail_to_overlap_are_a_finding(report):
     output = np.append(np.linspace(12, 19.4, 18), np.linspace(20.2, 28, 18)).round(1)
     data = pd.DataFrame({"Method": ["Old"] * 18 + ["New"] * 18, "Output": output}).sample(frac=1, random_state=1)
     assert "8.4 lower where Method is Old" in prose(report(data, "Output")["Summary"])
+
+
+def test_a_timeline_that_cannot_be_read_is_named_as_the_cause(report):
+    periods = [*range(1, 13), *(f"week no {number}" for number in range(13, 19))]
+    with pytest.raises(xi.IntervalError, match="When in row 13"):
+        report(
+            pd.DataFrame({"When": periods, "Sales": wandering_months(18).Sales, "Staff": [3, 4] * 9}),
+            "Sales",
+            forecast=2,
+        )

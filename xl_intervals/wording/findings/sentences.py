@@ -27,7 +27,7 @@ REMEDIES = {
     "explain_rows": f"Look at {_ODD_ROWS}, and add what explains them as a driver.",
     "explain_change": "Something changed. Add it as a driver, or leave out the history before the change.",
     "forecast": "[?is_unsure If {timeline:name} is time, ]" + _USE_FORECAST,
-    "move_timeline": "[?is_unsure If it is time, ]put {timeline:name} first "
+    "move_timeline": "[?is_unsure If the rows run over time, ]put {timeline:name} first "
     + by_door("in xs", no_formula="among the drivers")
     + f" and {_USE_FORECAST}",
     "forecast_first": f"Try {_FORECAST} first, which may mend this too.",
