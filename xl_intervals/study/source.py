@@ -86,8 +86,9 @@ def source_of(request: Request, extract: Extract, unreadable: Sequence[Unreadabl
     if are_several_series and extract.size >= _FEWEST_PERIODS * (group_codes(extract, found.by).max() + 1):
         return source_of(replace(request, by=tuple(found.by)), extract)
     if request.options.forecast and not found.timeline:
+        first = next((name for name in extract.columns if name not in taken), None)
         for name, fault in found.faults.items():  # the timeline may be there, with a cell that cannot be read
-            if read_column(extract.block([name]), 0).is_date or name == next(iter(extract.columns)):
+            if read_column(extract.block([name]), 0).is_date or name == first:
                 raise fault
         raise IntervalError(f"{extract.source} has no column of dates or periods. {_NAME_THE_TIMELINE}.")
     x = _given_in_scenarios(request, extract, found)

@@ -305,7 +305,7 @@ def test_the_forecast_follows_any_timeline(open_template, timeline):
     assert book.errors() == {}
     if times[0] < 3000:
         assert lists_periods(book)
-        assert book.value("Answer!A4").startswith("The next 12 periods")
+        assert book.value("Answer!A4").startswith("Next period" if timeline == "years" else "The next 12 periods")
         return
 
     def in_year(time):
