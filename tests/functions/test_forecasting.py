@@ -49,7 +49,7 @@ def test_the_forecast_follows_trend_and_season():
 
 def test_monthly_dates_are_periods_with_a_season_of_twelve():
     assert forecast() == forecast("season=12", x=(T + 1.0,)) == forecast(x=(MONTHS + T * 7 % 28,))
-    assert forecast("season=1") == forecast(x=(T + 1.0,)) != forecast()
+    assert forecast("season=1") == forecast("season=1", x=(T + 1.0,)) != forecast() == forecast(x=(T + 1.0,))
 
 
 def test_row_order_does_not_matter_and_a_missing_period_stays_a_gap():
@@ -183,3 +183,18 @@ def test_a_gap_in_the_year_so_far_is_named():
     year = tuple((float(month),) for month in range(25, 37))
     sentences = [row[2] for row in REG_CHECK(ys, xs, year, options="forecast; total") if row[0] == "Warning"]
     assert any("x0 row 3: that period is past and has no value" in sentence for sentence in sentences)
+
+
+@pytest.mark.parametrize(("length", "rows"), [(4, 20), (7, 60), (12, 48), (24, 200), (52, 160)])
+def test_periods_that_are_only_numbered_get_the_season_that_they_show(length, rows):
+    random, t = np.random.default_rng(length), np.arange(rows + length)
+    usual = 100 + 0.2 * t + random.normal(0, 10, length)[t % length]
+    model = xi.fit(usual[:rows] + random.normal(size=rows), t[:rows] + 1, forecast=True)
+    assert model.forecast(t[rows:] + 1).fit == pytest.approx(usual[rows:], abs=5)
+    assert f"repeats every {length} periods" in str(model.check())
+
+
+def test_numbered_periods_seldom_get_a_season_by_luck():
+    noise = np.random.default_rng(0).normal(size=(150, 40))
+    models = [xi.fit(100 + y, np.arange(40) + 1, forecast=True) for y in (*noise, *noise.cumsum(axis=1))]
+    assert sum(bool(model.method.calendar.cycles) for model in models) <= 8

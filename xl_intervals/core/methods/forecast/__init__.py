@@ -4,7 +4,7 @@
 make the columns; `persistence`, `candidates` and `posterior` average the models on each of the `scales`, as `fit`
 directs. `calibration` learns a long history's ranges from its own errors, and `rivals` stretches any range.
 `outlook` and `slow_sellers` hold the resulting distributions, and `explanation` says what made them.
-`reuse` keeps what many series share.
+`unnamed_season` finds the cycle of periods that are only numbered, and `reuse` keeps what many series share.
 """
 
 from xl_intervals.core.methods.forecast.calendar import ForecastCalendar

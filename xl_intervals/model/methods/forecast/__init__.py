@@ -48,7 +48,7 @@ class ForecastMethod(Method):
         if table.weights is not None and table.weights.min() < table.weights.max():
             raise IntervalError("In a forecast, weights can only leave rows out. Give 1 or 0, or no weights.")
         self.timeline = timeline = timeline or timeline_of(table)
-        self.calendar = calendar_of(timeline, options)
+        self.calendar = calendar_of(timeline, options, table.y[timeline.order])
         self.design = terms.design_of(table, options, range(timeline.width, len(table.predictors)))
         self.positive = {column + timeline.width: "log" for column in self.design.logged}
         self._take_history()

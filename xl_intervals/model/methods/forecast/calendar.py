@@ -3,6 +3,7 @@
 import numpy as np
 
 from xl_intervals.core.arrays import Floats
+from xl_intervals.core.methods.forecast import unnamed_season
 from xl_intervals.core.methods.forecast.calendar import DAYS_A_YEAR, ForecastCalendar, comes_round
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.countries import NO_HOLIDAYS, holidays_of
@@ -12,13 +13,15 @@ from xl_intervals.inputs.timeline import Timeline
 _SECONDS_A_DAY = 86_400
 
 
-def calendar_of(timeline: Timeline, options: Options) -> ForecastCalendar:
+def calendar_of(timeline: Timeline, options: Options, y: Floats) -> ForecastCalendar:
+    """`y` is in time order."""
+
     def days(periods: Floats) -> Floats:
         return np.asarray(timeline.dates(periods)).astype(np.int64) / _SECONDS_A_DAY
 
     step = DAYS_A_YEAR / timeline.cycles["year"] if "year" in timeline.cycles else np.inf
     step = 1.0 if timeline.unit == "weekday" else round(step, 9)
-    calendar = ForecastCalendar(_cycles(timeline, options.season), step, days if timeline.has_dates else None)
+    calendar = ForecastCalendar(_cycles(timeline, options.season, y), step, days if timeline.has_dates else None)
     if options.holidays is None:
         return calendar
     if options.holidays.strip().lower() == NO_HOLIDAYS:
@@ -32,10 +35,12 @@ def calendar_of(timeline: Timeline, options: Options) -> ForecastCalendar:
     return calendar._replace(country=country)
 
 
-def _cycles(timeline: Timeline, season: int | None) -> dict[str, float]:
+def _cycles(timeline: Timeline, season: int | None, y: Floats) -> dict[str, float]:
     """A history too short for a cycle of its timeline goes without; one that was asked for is never ignored."""
     if season is None:
-        return timeline.cycles
+        is_unnamed = timeline.unit == "period" and not timeline.cycles
+        found = unnamed_season.length_of(timeline.periods, y) if is_unnamed else None
+        return {"season": found} if found else timeline.cycles
     if not comes_round(timeline.periods, season):
         raise IntervalError(
             f"season={season} needs a history that comes round again, at least {season + 3} periods in a row, but "
