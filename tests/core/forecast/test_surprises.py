@@ -125,3 +125,13 @@ def test_a_shop_that_has_sold_nothing_for_a_year_has_closed():
     t, y = history(36, ForecastCalendar({"year": 12}), 0)
     y[18:] = 0
     assert not Forecaster(t[:36], y[:36], ForecastCalendar({"year": 12})).at(t[36:]).band(Coverage()).upper.any()
+
+
+def test_the_steep_end_of_a_smooth_curve_is_no_spike():
+    random, t, held = np.random.default_rng(0), np.arange(328.0), []
+    for _ in range(10):
+        y = 1e4 + (1 + 6 * np.maximum(t - 260, 0) / 40 + random.normal(0, 0.05, 328).cumsum()).cumsum()
+        forecaster = Forecaster(t[:300], y[:300], TIMELINES["days"][1])
+        assert not forecaster.fit.is_spike[-1]
+        held.append(forecaster.at(t[300:307]).centre()[-1] - y[299] > 0.7 * (y[306] - y[299]))
+    assert all(held)

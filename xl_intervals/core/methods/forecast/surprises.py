@@ -22,6 +22,8 @@ _NORMAL_MEDIAN = 0.6745  # of a standard normal's size
 _NEIGHBOURHOOD = 28  # periods whose errors say what is usual around a period
 _MOST_CAUTION = 1.6  # the most that a short history raises the limit for a change of level, given a cycle
 _PLAIN_STEP = 5  # times the median change from one period to the next
+_SMOOTH = 1.1  # the usual bend over the usual change; a random walk has 1.4
+_KINK = 10  # times the usual bend
 _UNDONE = 0.35  # the share of a change of level that may be left when it counts as undone
 
 
@@ -147,7 +149,20 @@ def find(
             if (step := _lone_step(periods, cleaned, length)).any():
                 found = _search(fit, periods, values - step.cumsum(), length, settings)
                 return found._replace(shifts=found.shifts + step)
+    if found.spikes.any():
+        found.spikes[_is_smooth(values - found.coefficients @ terms)] = 0.0
     return found
+
+
+def _is_smooth(residuals: Floats) -> Mask:
+    """Where a history that runs in curves has no kink. The rough fit takes the top of a curve, or a steep end, for a
+    spike."""
+    changes = np.diff(residuals)
+    bends = np.abs(np.diff(changes))
+    usual = _median(bends)
+    if usual > _SMOOTH * _median(np.abs(changes - _median(changes))):
+        return np.zeros(len(residuals), bool)
+    return np.convolve(bends > _KINK * usual, np.ones(3)) == 0
 
 
 def _search(fit: _RoughFit, periods: Floats, values: Floats, length: float, settings: Settings) -> Surprises:
