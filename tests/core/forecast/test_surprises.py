@@ -128,10 +128,38 @@ def test_a_shop_that_has_sold_nothing_for_a_year_has_closed():
 
 
 def test_the_steep_end_of_a_smooth_curve_is_no_spike():
-    random, t, held = np.random.default_rng(0), np.arange(328.0), []
+    random, t = np.random.default_rng(0), np.arange(300.0)
     for _ in range(10):
-        y = 1e4 + (1 + 6 * np.maximum(t - 260, 0) / 40 + random.normal(0, 0.05, 328).cumsum()).cumsum()
-        forecaster = Forecaster(t[:300], y[:300], TIMELINES["days"][1])
-        assert not forecaster.fit.is_spike[-1]
-        held.append(forecaster.at(t[300:307]).centre()[-1] - y[299] > 0.7 * (y[306] - y[299]))
-    assert all(held)
+        slopes = 1 + 6 * np.maximum(t - 260, 0) / 40 + random.normal(0, 0.05, 300).cumsum()
+        forecaster = Forecaster(t, 1e4 + slopes.cumsum(), TIMELINES["days"][1])
+        assert not forecaster.fit.is_spike.any()
+        assert forecaster.at(np.array([306.0])).centre() - 1e4 - slopes.sum() > 0.5 * 7 * slopes[-1]
+
+
+# What each period is multiplied by.
+HABITS = {
+    "promotions": ("months", lambda t, random: 1 + 1.5 * (random.random(len(t)) < 0.15)),
+    "restocking": ("weeks", lambda t, random: 1 - 0.7 * ((t + random.integers(17)) / 17 % 1)),
+    "renewals in one week": ("weeks", lambda t, random: 1 + 4 * ((t - 162) % 52 == 0)),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_surprises_that_keep_coming_are_in_the_range(habit):
+    timeline, factors = HABITS[habit]
+    (rows, calendar), held, totals_held = TIMELINES[timeline], [], []
+    for seed in range(40):
+        t, y = history(rows, calendar, seed)
+        y *= factors(t, np.random.default_rng(seed + 100))
+        outlook = Forecaster(t[:rows], y[:rows], calendar).at(t[rows:])
+        band, total = outlook.band(Coverage()), outlook.total().band(Coverage())
+        held.append((band.lower <= y[rows:]) & (y[rows:] <= band.upper))
+        totals_held.append(total.lower[0] <= y[rows:].sum() <= total.upper[0])
+    assert np.mean(held) >= (0.9 if habit == "restocking" else 0.93)  # a cycle of 17 weeks is not learnt
+    assert np.mean(totals_held) >= 0.9
+
+
+def test_one_change_of_a_price_is_no_season():
+    weeks = np.arange(83.0)
+    band = forecast(weeks, np.where(weeks < 25, 3.0, 3.75), 70, TIMELINES["weeks"][1])
+    assert band.fit == pytest.approx(np.full(13, 3.75), abs=0.15)

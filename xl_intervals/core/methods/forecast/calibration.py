@@ -18,7 +18,7 @@ from xl_intervals.core.methods.forecast.holidays import InDays
 from xl_intervals.core.special import stdtrit
 
 CHANCES = np.array([0.005, 0.025, 0.1, 0.5, 0.9, 0.975, 0.995])  # at which quantiles are learnt
-_MIDDLE = 3
+_MIDDLE, AT_95 = 3, [1, 5]  # places among them
 IN_TAIL = np.array([1, 1, 0.5, 0, 0.5, 1, 1])  # how far out each of CHANCES is
 SIDE = np.sign(CHANCES - 0.5)
 

@@ -37,6 +37,9 @@ class HistoryFit:
         self.drivers = Drivers(periods, drivers)
         self.is_long = calendar.step <= WEEK and len(periods) >= settings.calibrated_from
         self.blocks = cycles.supported(calendar, periods)
+        self._seldom_changes = np.count_nonzero(np.diff(scales.values[-1])) < len(periods) / 2
+        if self._seldom_changes and not scales.rests_on_zero:  # a price or a rate, whose one step is no season
+            self.blocks = [each for each in self.blocks if -periods[0] >= 2 * calendar.cycles.get(each.name, 0)]
         self._check_size()
         driven = self.drivers.columns(periods, drivers)
         self.holidays = holidays.for_calendar(calendar, periods, scales.values[-1], driven, settings)
@@ -192,7 +195,7 @@ class HistoryFit:
             found.shifts[1:][steps < 2 * np.median(steps)] = 0.0
 
         # Among zeros or repeated values every change is a surprise, and those are all there is to forecast.
-        is_lumpy = scales.is_intermittent or np.count_nonzero(np.diff(values)) < len(values) / 2
+        is_lumpy = scales.is_intermittent or self._seldom_changes
         if not is_lumpy and (found.spikes.any() or found.shifts.any()):
             tamed = surprises.tame(values, found, self.settings)
             kept = ~tamed.is_closure

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask, blocks
+from xl_intervals.core.coverage import t_beyond
 from xl_intervals.core.methods.forecast import opening, persistence, rivals
 from xl_intervals.core.methods.forecast.calendar import WEEK, ForecastCalendar
-from xl_intervals.core.methods.forecast.calibration import AS_NORMAL, LearntRanges
+from xl_intervals.core.methods.forecast.calibration import AS_NORMAL, AT_95, LearntRanges
 from xl_intervals.core.methods.forecast.fit import HistoryFit
 from xl_intervals.core.methods.forecast.outlook import Blended, Correlation, Outlook
 from xl_intervals.core.methods.forecast.scales import Scales
@@ -79,13 +80,18 @@ class Forecaster:
 
         if fit.is_exact or fit.scales.is_intermittent:
             return self._outlook(periods, move, spread, correlation)
-        stretch, open_shares = rivals.stretch(fit, horizons, level, spread), self.opening.shares_at(periods)
         if fit.is_long:
-            shape = self._calibration.at(horizons, spread)
-            return Blended(fit, move, spread, self.df, correlation, open_shares, shape, stretch)
-        one_step = np.sqrt(posterior.variances.sum(axis=1, keepdims=True))
-        widened = spread * self._volatility * (spread / one_step) ** fit.settings.drift_doubt
-        return Blended(fit, move, widened, self.df, correlation, open_shares, stretch=stretch)
+            shape, widened = self._calibration.at(horizons, spread), spread
+            reach = spread * shape.each[:, AT_95].transpose(1, 0, 2)
+        else:
+            one_step = np.sqrt(posterior.variances.sum(axis=1, keepdims=True))
+            shape, widened = None, spread * self._volatility * (spread / one_step) ** fit.settings.drift_doubt
+            reach = np.multiply.outer([-1, 1], widened * t_beyond(0.025, self.df))
+
+        def stretch(is_total: bool) -> Floats:
+            return rivals.stretch(fit, horizons, level, spread, None if is_total else reach)
+
+        return Blended(fit, move, widened, self.df, correlation, self.opening.shares_at(periods), shape, stretch)
 
     def in_history(self, periods: Floats, drivers: Floats) -> Outlook:
         """What was to be expected of past periods, each from the one before, with the effects as they are now known."""

@@ -55,15 +55,19 @@ class Blended(Outlook):
         correlation: Correlation,
         open_shares: Floats,
         shape: Quantiles | None = None,
-        stretch: Floats | None = None,
+        stretch: Callable[[bool], Floats] | None = None,
     ) -> None:
         """`move`, from the last value, and `spread` have a row for each scale and a column for each scenario.
-        `open_shares` are from `Opening`, and `stretch` is from `rivals`."""
+        `open_shares` are from `Opening`, and `stretch` gives that of `rivals`, for each scenario or for a total."""
         scales = fit.scales
         self._scales, self._df, self._correlation, self._shape = scales, df, correlation, shape
         self._centre, self._spread = scales.values[:, -1:] + move, spread
-        self._stretch, self._open_shares, self._is_always_open = stretch, open_shares, bool((open_shares == 1).all())
+        self._stretch_of, self._stretch = stretch, stretch(False) if stretch else None
+        self._open_shares, self._is_always_open = open_shares, bool((open_shares == 1).all())
         self._knee = scales.knee(move[-1], spread[-1])
+        if self._stretch is not None and fit.spikes.any():  # to stretch as high as two spikes went is no explosion
+            reached = np.sort(scales.values[-1] + fit.spikes[-1])[-2]
+            self._knee = np.maximum(self._knee, np.minimum(self._knee + self._stretch[1, -1], reached))
         self._used = np.flatnonzero(fit.weights).tolist()
         self._blend = fit.weights[self._used]
         self._floor = -np.inf if self._is_always_open and not fit.stops_at_zero else 0.0
@@ -78,6 +82,7 @@ class Blended(Outlook):
         total._summed, total._centre, total._spread = self, self._centre.copy(), self._spread.copy()
         if np.count_nonzero(self._open_shares[-1]) <= 1:
             return total
+        total._stretch = self._stretch_of(True) if self._stretch_of else None
         for scale in self._used:
             kind, centre, spread = self._scales.kinds[scale], self._centre[scale], self._spread[scale]
             shares = self._open_shares.mean(axis=0)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
+from xl_intervals.core.methods.forecast import repeats
 from xl_intervals.core.methods.forecast.calendar import DAYS_A_YEAR, WEEK
 from xl_intervals.core.methods.forecast.fit import HistoryFit
 
@@ -13,8 +14,9 @@ _WEEKS_TO_SETTLE, _FEWEST_TO_SETTLE = 26, 6
 _LONG_GAP = 4  # periods, and days too; after a gap as long as this, a business may take time to get going again
 
 
-def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats) -> Floats:
-    """How far the lower and the upper bound move, by scale and scenario. `level` is the forecast of the residual."""
+def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats, reach: Floats | None) -> Floats:
+    """How far the lower and the upper bound move, by scale and scenario. `level` is the forecast of the residual.
+    `reach` is as `repeats` takes it."""
     settings = fit.settings
     if fit.is_long:
         # The level may go back to what has been usual or stay where the last value has it, and the trend may stop.
@@ -32,9 +34,10 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats) ->
         growth = level - fit.posterior.mean[:, len(fit.terms), None] + fit.coefficients[:, -1:] * horizons
         gaps = -np.maximum(growth, 0)[None] * (len(fit.scales.kinds) > 1)
         gaps *= settings.stall / (1 + np.square(gaps / spread / _OUT_OF_REACH))
-    undone = _undone(fit, horizons, level)
     below, above = np.minimum(gaps, 0).sum(axis=0), np.maximum(gaps, 0).sum(axis=0)
-    return np.array([np.minimum(below, undone), np.maximum(above, undone)])
+    for gap in (_undone(fit, horizons, level), *repeats.gaps(fit, horizons, reach)):
+        below, above = np.minimum(below, gap), np.maximum(above, gap)
+    return np.array([below, above])
 
 
 def _comparable(fit: HistoryFit) -> Mask:

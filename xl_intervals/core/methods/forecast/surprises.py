@@ -150,14 +150,14 @@ def find(
                 found = _search(fit, periods, values - step.cumsum(), length, settings)
                 return found._replace(shifts=found.shifts + step)
     if found.spikes.any():
-        found.spikes[_is_smooth(values - found.coefficients @ terms)] = 0.0
+        found.spikes[_is_smooth(values, values - found.coefficients @ terms)] = 0.0
     return found
 
 
-def _is_smooth(residuals: Floats) -> Mask:
+def _is_smooth(values: Floats, residuals: Floats) -> Mask:
     """Where a history that runs in curves has no kink. The rough fit takes the top of a curve, or a steep end, for a
     spike."""
-    changes = np.diff(residuals)
+    changes = min(np.diff(values), np.diff(residuals), key=lambda each: float(_median(np.abs(np.diff(each)))))
     bends = np.abs(np.diff(changes))
     usual = _median(bends)
     if usual > _SMOOTH * _median(np.abs(changes - _median(changes))):
