@@ -116,7 +116,7 @@ def test_a_range_far_too_wide_is_a_warning():
 
 
 def test_a_total_that_would_have_missed_is_a_warning():
-    y = 200 + NOISE + np.maximum(T - 36, 0) ** 4 / 50
+    y = NOISE + 200 * np.exp(np.maximum(T - 30, 0) ** 3 / 4000)
     findings = xi.fit(y, MONTHS, forecast=True).check(pd.date_range("2025-01-01", periods=6, freq="MS"))
     assert about(findings, "Backtest of the total")[0].status == "Warning"
 
@@ -139,3 +139,15 @@ def test_a_year_that_the_history_is_too_short_to_learn(ahead, status):
 def test_the_slowest_sellers_fit_stays_within_its_range():
     band = xi.fit(1.0 * (T[:60] == 20), MONTHS[:60], as_is=True).forecast(periods=3, level=0.8)
     assert ((band.lower == 0) & (band.fit > 0) & (band.fit <= band.upper)).all()
+
+
+@pytest.mark.parametrize(("name", "goes_below"), [("Revenue", False), ("Net sales", False), ("Cash balance", True)])
+def test_falling_sales_stop_at_zero_and_a_balance_goes_on(name, goes_below):
+    ahead = pd.date_range("2025-01-01", periods=12, freq="MS")
+    y = pd.Series(200.0 * (len(T) + 3 - T) + 20 * NOISE, name=name)
+    model = xi.fit(y, MONTHS, forecast=True)
+    assert model.forecast(ahead).fit[-1] == pytest.approx(-1600 * goes_below, abs=300)
+    assert (model.forecast(ahead).upper[-1] >= 400) != goes_below
+    assert model.forecast(ahead, total=True).lower[0] >= 0 or goes_below
+    assert [each.status for each in model.check(ahead) if "reaches zero" in each.sentence] == ["Warning"]
+    assert xi.fit(y, MONTHS, forecast=True, log_y=True).forecast(ahead).lower.min() > 0

@@ -56,6 +56,11 @@ def findings(
     for reason, failed in unanswered.items():
         if not (scenarios.of_data and reason == NOT_AFTER):
             yield from no_answer(scenarios, asked[failed & ~has_actual], _NO_ANSWER[reason], last=last)
+    if answered.any() and forecast.y.min() > 0:
+        fits = forecast.new_values(x[answered], 1.0).centre()
+        if (fits <= 0).any():
+            when = timeline.write(timeline.times_at(x[answered])[fits <= 0].min())
+            yield Finding("Warning", "falls_to_zero", when=when, goes_below=bool(fits.min() < 0))
     yield from _history(forecast, unit, ahead)
     yield from _patterns(forecast, unit, ahead)
     if len(table.predictors) > timeline.width:

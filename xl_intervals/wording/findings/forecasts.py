@@ -1,6 +1,6 @@
 """The words for findings about a forecast."""
 
-from xl_intervals.doors import by_door
+from xl_intervals.doors import OPTION, by_door
 from xl_intervals.wording.findings.filling import NO_ANSWER, PERIODS, TRIED, Wording
 
 # fmt: off
@@ -8,24 +8,24 @@ HELD = (" held {held:,} of {tried:,} " + TRIED + ".[?may_be_luck  That is low, b
     "[?beyond  The history is too short to try {beyond:,} ahead.]")
 FINDINGS = {
     "spikes": Wording("Rows that steer the fit",
-        "{place:60} {count:is|are} far out of line. The forecast takes {count:it as a one-off|them as one-offs}, and "
-        "its range allows only for how often such things have happened.",
+        "{place:60} {count:is|are} far out of line. The forecast treats {count:it as a one-off|them as one-offs}. "
+        "Its range allows for more of them, as often as they came before.",
         by_door("If the cause will return, mark it with a 0/1 driver.", template="")),
     "last_is_odd": Wording("Rows that steer the fit",
         "The last value, {place:60} ({y:number}), is far out of line. It may be a one-off or a new level, and the "
         "forecast lies between the two.",
         "If it is a typo, a one-off or a part-filled {unit}, clear it."),
     "new_level": Wording("Change of level",
-        "{y_name} moved to a new level in {when}[?others , and {others} {others:time|times} before]. "
+        "{y_name} moved to a new level, from {when}[?others , and {others} {others:time|times} before]. "
         "The forecast goes on from the new level."),
-    "forecast_backtest": Wording("Backtest", "Refitted on earlier {unit}s, this {level:level} range" + HELD),
+    "forecast_backtest": Wording("Backtest", "Tested on past {unit}s, this {level:level} range" + HELD),
     "too_wide": Wording("Backtest",
-        "Refitted on earlier {unit}s, this {level:level} range was {times:times} as wide as it needed to be, in "
+        "Tested on past {unit}s, this {level:level} range was {times:times} as wide as it needed to be, in "
         "{tried:,} " + TRIED + ".",
         "If the early history was more unsettled than today, leave it out."),
     "no_backtest": Wording("Backtest",
-        "The history is too short to try the forecast[?span 's total of {span:,} {unit}s] on its own last {unit}s, "
-        "so that range is untested."),
+        "The history is too short to test the forecast[?span 's total of {span:,} {unit}s] properly, "
+        "so nothing shows that this range holds."),
     "short_history": Wording("Number of rows",
         "With only " + PERIODS + " of history, the forecast's range is wide and rough.", "Aim for {enough} or more."),
     "enough_history": Wording("Number of rows", PERIODS + " of history are enough."),
@@ -49,6 +49,10 @@ FINDINGS = {
         "{y_name} took a break, {start}[?end  to {end}]. The history is too short to show whether that happens each "
         "year, so the range allows for it at that time.",
         "If it was a one-off, clear those values."),
+    "falls_to_zero": Wording("Outside the data",
+        "{y_name} has been falling in a straight line, which reaches zero by {when}.[?goes_below  The forecast goes on "
+        "below zero, as a balance may.]",
+        f'If the fall will slow as it nears zero, add {OPTION} "log y".'),
     "has_actuals": Wording("Scenarios",
         "{place:60} already {count:has|have} a value. A total counts {count:it at that value|them at those values}; "
         "on {count:its|their} own {count:it is|they are} #N/A."),
@@ -57,7 +61,7 @@ FINDINGS = {
         "A gap counts as unknown: if it means zero, enter 0."),
     "far_ahead": Wording("Outside the data",
         "The forecast reaches {horizon:,} {unit}{horizon:|s} ahead, "
-        "further than the {span:,} of history can vouch for.",
+        "but there {span:is|are} only {span:,} {unit}{span:|s} of history.",
         "Forecast fewer periods, or treat the later ones as a guess."),
     "not_after_history": Wording("Why #N/A",
         NO_ANSWER + "it is not after the last {y_name}.", "Give times after {last}, or use REG_PI for the past."),
@@ -67,7 +71,7 @@ FINDINGS = {
     "between_periods": Wording("Why #N/A",
         NO_ANSWER + "it falls between the timeline's periods.", "Give a time in step with the history's."),
     "drivers_out_of_step": Wording("Why #N/A",
-        NO_ANSWER + "its drivers break a tie that holds all through the history.",
+        NO_ANSWER + "in the history one driver follows exactly from the others, and here it does not.",
         "Keep them in step, or drop one driver."),
 }
 # fmt: on

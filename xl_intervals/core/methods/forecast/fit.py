@@ -113,7 +113,8 @@ class HistoryFit:
     def stops_at_zero(self) -> bool:
         """A y that was never negative stays so, unless it has been falling in a straight line, as a balance may."""
         scales = self.scales
-        if scales.rests_on_zero or not scales.is_never_negative or scales.kinds[0] != RAW or self.weights[0] < 0.5:
+        is_plain = scales.kinds[0] == RAW and self.weights[0] >= 0.5
+        if scales.rests_on_zero or scales.is_quantity or not (scales.is_never_negative and is_plain):
             return scales.is_never_negative
         adjusted, times = (
             self.residuals[0] + self.coefficients[0, -1] * self.periods,

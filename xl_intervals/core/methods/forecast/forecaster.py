@@ -30,14 +30,16 @@ class Forecaster:
         drivers: Floats | None = None,
         log_y: bool = False,
         settings: Settings = SETTINGS,
+        is_quantity: bool = False,
     ) -> None:
-        """`periods` are whole, distinct and in order. `drivers` has a row for each. With `log_y`, y holds logs."""
+        """`periods` are whole, distinct and in order. `drivers` has a row for each. With `log_y`, y holds logs.
+        With `is_quantity`, it is known to be something like sales, which cannot fall on through zero."""
         drivers, self.opening = np.empty((0, len(y))) if drivers is None else drivers, opening.Opening()
         if not log_y:
             kept, self.opening, calendar = opening.find(periods, y, drivers, calendar)
             periods, y, drivers = periods[kept], y[kept], drivers[:, kept]
         self.last, self._y = periods[-1], y
-        scales = Scales(y, log_y, self.opening.has_quiet_times)
+        scales = Scales(y, log_y, self.opening.has_quiet_times, is_quantity)
         self.fit = HistoryFit(periods - self.last, scales, drivers, calendar.counted_from(self.last), settings)
         self.df = 1 / (1 / self.fit.df + 1 / settings.tail_df)
 

@@ -6,6 +6,7 @@ from xl_intervals.core.arrays import Floats, Mask
 from xl_intervals.core.methods.forecast import repeats
 from xl_intervals.core.methods.forecast.calendar import DAYS_A_YEAR, WEEK
 from xl_intervals.core.methods.forecast.fit import HistoryFit
+from xl_intervals.core.methods.forecast.scales import RAW
 
 _RETURN_DAYS = 10  # the horizon at which half of the way back to the usual level is allowed for
 _USUAL_DAYS = 140  # the half-life of the memory of that level
@@ -35,9 +36,23 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats, re
         gaps = -np.maximum(growth, 0)[None] * (len(fit.scales.kinds) > 1)
         gaps *= settings.stall / (1 + np.square(gaps / spread / _OUT_OF_REACH))
     below, above = np.minimum(gaps, 0).sum(axis=0), np.maximum(gaps, 0).sum(axis=0)
-    for gap in (_undone(fit, horizons, level), *repeats.gaps(fit, horizons, reach)):
+    for gap in (
+        _undone(fit, horizons, level),
+        _levelled_off(fit, horizons, level),
+        *repeats.gaps(fit, horizons, reach),
+    ):
         below, above = np.minimum(below, gap), np.maximum(above, gap)
     return np.array([below, above])
+
+
+def _levelled_off(fit: HistoryFit, horizons: Floats, level: Floats) -> Floats | float:
+    """Sales that fall in a straight line towards zero may level off, say at half of their last value."""
+    if not (fit.scales.is_quantity and fit.scales.is_never_negative and fit.scales.kinds[0] == RAW):
+        return 0.0
+    gaps, fall = np.zeros_like(level), -(level[0] + fit.coefficients[0, -1] * horizons)
+    last = fit.scales.values[0, -1]
+    gaps[0] = np.interp(fall, [last / 2, last], [0, 1]) * (fall - last / 2)
+    return gaps
 
 
 def _comparable(fit: HistoryFit) -> Mask:

@@ -20,9 +20,9 @@ _CERTAIN_GROWTH = 2.0  # the t ratio at which half of a forecast rise is left to
 class Scales:
     """`values` has a row for each of `kinds`. They are free of y's units: `unit` restores those."""
 
-    def __init__(self, y: Floats, log_y: bool, has_quiet_times: bool = False) -> None:
+    def __init__(self, y: Floats, log_y: bool, has_quiet_times: bool = False, is_quantity: bool = False) -> None:
         """With `log_y`, y holds logs already, and that is the only scale."""
-        self.log_y = log_y
+        self.log_y, self.is_quantity = log_y, is_quantity
         self.unit = 1.0 if log_y else float(np.abs(y).max()) or 1.0
         self.is_never_negative = log_y or bool(y.min() >= 0)
         self.rests_on_zero = self.is_never_negative and not log_y and not y[:-1].all()  # it was there and did not pass

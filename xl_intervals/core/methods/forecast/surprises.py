@@ -22,7 +22,7 @@ _NORMAL_MEDIAN = 0.6745  # of a standard normal's size
 _NEIGHBOURHOOD = 28  # periods whose errors say what is usual around a period
 _MOST_CAUTION = 1.6  # the most that a short history raises the limit for a change of level, given a cycle
 _PLAIN_STEP = 5  # times the median change from one period to the next
-_SMOOTH = 1.1  # the usual bend over the usual change; a random walk has 1.4
+_SMOOTH = 0.95  # the usual bend over the usual change; a random walk has 1.4
 _KINK = 10  # times the usual bend
 _UNDONE = 0.35  # the share of a change of level that may be left when it counts as undone
 

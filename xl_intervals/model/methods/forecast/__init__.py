@@ -1,5 +1,6 @@
 """From a clean table to forecasts. The first predictor is the timeline, and any others are drivers."""
 
+import re
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -32,6 +33,15 @@ from xl_intervals.model.methods.replay import FEWEST_FITTED, MOST_ORIGINS, Origi
 NOT_AFTER = "it is not after the last y"
 BETWEEN = "it falls between the timeline's periods"
 UNDETERMINED = "its drivers break a tie that holds all through the history"
+
+_QUANTITY = re.compile(
+    r"sales|revenue|turnover|umsatz|vent[ae]s|units|qty|quantity|orders|bookings|shipments|demand|volume|calls|tickets"
+    r"|visit|views|users|customers|subscribers|members|headcount|production|consumption|price|cost|spend|[am]rr\b",
+    re.IGNORECASE,
+)
+_DIFFERENCE = re.compile(
+    r"\bnet\b(?! (sales|revenue))|change|growth|variance|margin|profit|balance|\bvs\b", re.IGNORECASE
+)
 
 _MOST_REFITTED = 3_000  # rows, unless a cycle takes more to show
 _FEWEST_ORIGINS, _ROWS_IN_ALL = 4, 30_000  # of a backtest; beyond so many rows in all, it has fewer origins
@@ -171,7 +181,8 @@ class ForecastMethod(Method):
         x, y_on_scale = self.table.x[order], terms.y_on_scale(self.table, self.options)[order]
         self.y, self._drivers_so_far = self.table.y[order], self._drivers(x)
         self._last_time = self.timeline.times_at(x)[-1]
-        self.forecaster = Forecaster(periods, y_on_scale, self.calendar, self._drivers_so_far, self.options.log_y)
+        history = periods, y_on_scale, self.calendar, self._drivers_so_far
+        self.forecaster = Forecaster(*history, self.options.log_y, is_quantity=_is_quantity(self.table.y_name))
 
     def _new_replay(self, count: int) -> Replay:
         origins, fewest = [], FEWEST_FITTED + len(self._drivers_so_far)
@@ -179,6 +190,10 @@ class ForecastMethod(Method):
             with suppress(IntervalError):
                 origins.append(Origin(known - 1, self.until(known), np.arange(len(self.y))))
         return Replay(self.table, self.timeline.periods_at(self.table.x), self.timeline.periods, origins)
+
+
+def _is_quantity(header: str) -> bool:
+    return bool(_QUANTITY.search(header) and not _DIFFERENCE.search(header))
 
 
 METHOD = ForecastMethod
