@@ -28,8 +28,8 @@ TWELVE = (
     "AER Electricity1970 cost output",
     "ISLR Credit Balance Limit",
 )
-# Kept out of the tuning, apart from last checks of the tails and the blend, and those that adaptive_tables.py lists.
-HELD_OUT = (
+# These served to tune the blend of scales and the spread. The tables that no tuning saw are in adaptive_tables.py.
+OTHERS = (
     "modeldata ames Sale_Price Gr_Liv_Area Year_Built",
     "mosaicData SaratogaHouses price livingArea bathrooms",
     "Ecdat Computers price ram speed hd",
@@ -156,7 +156,7 @@ def _print(label: str, records: tuple[Record, Record]) -> None:
 def main() -> None:
     groups = {
         "Twelve": tuple(map(real, TWELVE)),
-        "Held out": tuple(map(real, HELD_OUT)),
+        "24 others": tuple(map(real, OTHERS)),
         "Textbook true": TEXTBOOK_TRUE,
     }
     print("| Adaptive (textbook) | Covers | Lowest fifth | Highest fifth | Score |\n|---|---|---|---|---|")
@@ -164,9 +164,9 @@ def main() -> None:
         repeats = 1200 // len(sources) // (2 if sources is TEXTBOOK_TRUE else 1)
         for rows in (100, 30, 15):
             _print(f"{name}, {rows} rows", average(sources, rows, repeats))
-    _print("Held out, up to 1,000 rows", average(groups["Held out"], 1000, 10))
+    _print("24 others, up to 1,000 rows", average(groups["24 others"], 1000, 10))
     for level in (0.8, 0.99):
-        _print(f"Held out, 100 rows, level {level:.0%}", average(groups["Held out"], 100, 20, level))
+        _print(f"24 others, 100 rows, level {level:.0%}", average(groups["24 others"], 100, 20, level))
     for description in TWELVE:
         _print(description.split()[1], measure(real(description), 100, 100, 0.95))
     for name, sources in groups.items():

@@ -11,7 +11,7 @@ import pandas as pd
 
 import xl_intervals as xi
 from benchmarks import adaptive_lightgbm
-from benchmarks.adaptive_tables import FAR_FROM_STRAIGHT, FRESH, HELD_OUT, REPEATS, TUNED_ON, judge, name_of, splits
+from benchmarks.adaptive_tables import FAR_FROM_STRAIGHT, FRESH, REPEATS, SURVEYS, TUNED_ON, judge, name_of, splits
 
 
 def measure(fitted: pd.DataFrame, judged: pd.DataFrame) -> tuple[float, float, float]:
@@ -43,7 +43,7 @@ def main() -> None:
     print("| Table | Rows | Holds | The peer holds | Score over the peer's | Speed |\n|---|--:|--:|--:|--:|--:|")
     for group, descriptions in (
         ("fresh", FRESH),
-        ("held out", HELD_OUT),
+        ("surveys", SURVEYS),
         ("far from straight", FAR_FROM_STRAIGHT),
         ("tuned on", TUNED_ON),
     ):

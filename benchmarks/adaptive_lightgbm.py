@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.adaptive_tables import FAR_FROM_STRAIGHT, FRESH, HELD_OUT, REPEATS, TUNED_ON, judge, name_of, splits
+from benchmarks.adaptive_tables import FAR_FROM_STRAIGHT, FRESH, REPEATS, SURVEYS, TUNED_ON, judge, name_of, splits
 
 SAVED = Path(__file__).with_suffix(".csv")
 
@@ -32,7 +32,7 @@ def measure(fitted: pd.DataFrame, judged: pd.DataFrame, on_logs: bool) -> tuple[
 
 def main() -> None:
     records = []
-    for description in TUNED_ON + HELD_OUT + FAR_FROM_STRAIGHT + FRESH:
+    for description in TUNED_ON + SURVEYS + FAR_FROM_STRAIGHT + FRESH:
         for rows in REPEATS:
             if cases := list(splits(description, rows)):
                 is_positive = all(fitted.iloc[:, 0].min() > 0 for fitted, _ in cases)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import xl_intervals as xi
-from benchmarks.adaptive_tables import FRESH, HELD_OUT, TUNED_ON, frame_of, name_of
+from benchmarks.adaptive_tables import FRESH, SURVEYS, TUNED_ON, frame_of, name_of
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.search.judging import interval_scores
 
@@ -58,7 +58,7 @@ def _print_row(name: str, outcomes: list[Outcome]) -> Outcome:
 
 def main() -> None:
     print("| Table | Plain model holds | Leader holds | Leader's score over the plain one |\n|---|--:|--:|--:|")
-    for title, tables in (("Tuned on", TUNED_ON), ("Held out", HELD_OUT), ("Fresh", FRESH)):
+    for title, tables in (("Tuned on", TUNED_ON), ("Surveys", SURVEYS), ("Fresh", FRESH)):
         rows = [_print_row(name_of(table), [judged(*each, 200) for each in real(table, 20)]) for table in tables]
         _print_row(f"**{title}**", rows)
     _print_row("15 drivers, 1 real, 40 rows", [judged(*each, 40) for each in one_real_driver(300)])

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import gamma, norm
 
 import xl_intervals as xi
-from benchmarks.adaptive_coverage import HELD_OUT, TEXTBOOK_TRUE, TWELVE, average, real, totals
+from benchmarks.adaptive_coverage import OTHERS, TEXTBOOK_TRUE, TWELVE, average, real, totals
 
 
 def test_twelve_data_sets_hold_overall_and_in_both_fifths():
@@ -25,7 +25,7 @@ def test_few_rows_hold(rows):
 
 @pytest.mark.parametrize("level", [0.8, 0.95, 0.99])
 def test_other_data_sets_hold_at_each_level(level):
-    adaptive = average(tuple(map(real, HELD_OUT)), 100, 8, level)[1]
+    adaptive = average(tuple(map(real, OTHERS)), 100, 8, level)[1]
     assert 0.6 < (1 - adaptive.covered) / (1 - level) < 1.4
     assert adaptive.score < 0.95
 
