@@ -48,7 +48,7 @@ class Distribution(ABC):
         if coverage.joint:
             tail = self.joint_tail(coverage, max(1, int(np.count_nonzero(fit == fit))))
         if (margin := self.margin(tail)) is not None:
-            return Band.around(fit, margin)
+            return Band(fit, fit - margin, fit + margin, margin)
         return Band(fit, self.beyond(tail, BELOW), self.beyond(tail, ABOVE))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from math import hypot
 from typing import Any
 
 import numpy as np
@@ -140,7 +141,7 @@ def block_of_array(argument: str, array: NDArray[Any]) -> Block:
     """From a copy of a two-dimensional array of numbers."""
     count, width = array.shape
     check_rows(argument, count)
-    if count < _FEW_ROWS:  # such as scenarios, whose extremes are never asked for
+    if count < _FEW_ROWS and width > 1:  # such as scenarios, whose extremes are costly and never asked for
         numbers = array.astype(float)
         return Block(argument, numbers, set_aside_odd_numbers(numbers, {}), is_array=True)
     if array.size > _CACHED_CELLS and array.flags.c_contiguous:
@@ -153,10 +154,10 @@ def block_of_array(argument: str, array: NDArray[Any]) -> Block:
     else:
         numbers = array.astype(float)
         extremes = extremes_of(numbers)
-    if not sum(map(abs, extremes)) <= LARGEST_NUMBER:
+    if not hypot(*extremes) <= LARGEST_NUMBER:
         return Block(argument, numbers, set_aside_odd_numbers(numbers, {}))
-    block = Block(argument, numbers, {}, is_array=True)
-    block._extremes = extremes
+    block = Block(argument, numbers, {})
+    block.is_array, block._extremes = True, extremes
     return block
 
 

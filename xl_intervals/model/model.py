@@ -86,7 +86,9 @@ class Model:
 
     def distribution(self, x0: Any = None, *, new_weights: Any = None, total: bool = False) -> Distribution:
         """Of a new y for each scenario, or of their sum."""
-        scenarios = self.scenarios(x0)
+        return self._new_values(self.scenarios(x0), new_weights, total)
+
+    def _new_values(self, scenarios: Scenarios, new_weights: Any, total: bool) -> Distribution:
         weights = self._weights(scenarios, new_weights)
         if total:
             return self._of_total(self.method.total, scenarios, weights)
@@ -256,7 +258,7 @@ class Model:
             error := self.method.why_no_sum(scenarios.x[rows_of.asked(self.table, scenarios)], total)
         ):
             raise error
-        return self.distribution(scenarios, new_weights=new_weights, total=total)
+        return self._new_values(scenarios, new_weights, total)
 
     def _weights(self, scenarios: Scenarios, given: Any) -> Weights:
         if given is None and self.method.usual_weight:

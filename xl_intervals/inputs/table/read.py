@@ -33,18 +33,18 @@ def read_table(ys: Block, xs: Block, weights: Block | None, options: Options) ->
     if weights is None and _are_plain_numbers(ys, xs, options):
         plain = _plain_predictors(width, xs.names and tuple(xs.names), xs.date_columns)
         name = ys.names[0] if ys.names else "y"
-        table = Table(ys.numbers[:, 0], xs.numbers, None, name, plain, ys, xs, {}, remarks=ys.remarks)
-        extremes = ys.extremes, xs.extremes
+        table = Table(ys.numbers[:, 0], xs.numbers, None, name, plain, ys, xs, {})
+        table.remarks, of_y, of_x = ys.remarks, ys.extremes, xs.extremes
     else:
         has_many_texts = count > _MANY_ROWS and any(len(rows) > _MANY_ROWS for rows, _ in xs.others.values())
         if has_many_texts or (count > _MANY_ROWS and (options.category or options.by)):
             _refuse_ids_early(ys, xs, weights, options)
         reader = Reader(ys, xs, weights, options)
         table, every_row = reader.table(), reader.every_row()
-        extremes = extremes_of(table.y[:, None]), extremes_of(table.x)
+        of_y, of_x = extremes_of(table.y[:, None]), extremes_of(table.x)
     table.as_is, table.per = options.as_is, options.per
     if not options.as_is:
-        refuse_stand_ins(table, *extremes)
+        refuse_stand_ins(table, of_y, of_x)
         if options.forecast and not options.per:
             refuse_strays_at_end(table)
     return summed(table, options.per, every_row) if options.per else table
