@@ -141,10 +141,9 @@ def block_of_array(argument: str, array: NDArray[Any]) -> Block:
     """From a copy of a two-dimensional array of numbers."""
     count, width = array.shape
     check_rows(argument, count)
-    if count < _FEW_ROWS and width > 1:  # such as scenarios, whose extremes are costly and never asked for
-        numbers = array.astype(float)
-        return Block(argument, numbers, set_aside_odd_numbers(numbers, {}), is_array=True)
-    if array.size > _CACHED_CELLS and array.flags.c_contiguous:
+    if count < _FEW_ROWS:  # such as scenarios, whose extremes are never asked for
+        numbers, extremes = array.astype(float), None
+    elif array.size > _CACHED_CELLS and array.flags.c_contiguous:
         # Each piece is searched while the processor still holds it, which saves a third of the time.
         numbers, size, found = np.empty(array.shape), max(_CACHED_CELLS // width, 1), []
         for start in range(0, count, size):
@@ -154,7 +153,7 @@ def block_of_array(argument: str, array: NDArray[Any]) -> Block:
     else:
         numbers = array.astype(float)
         extremes = extremes_of(numbers)
-    if not hypot(*extremes) <= LARGEST_NUMBER:
+    if not hypot(*(extremes or numbers.ravel().tolist())) <= LARGEST_NUMBER:
         return Block(argument, numbers, set_aside_odd_numbers(numbers, {}))
     block = Block(argument, numbers, {})
     block.is_array, block._extremes = True, extremes

@@ -1,5 +1,7 @@
 """The normal-theory distributions, whose intervals are those of R's predict.lm."""
 
+from functools import partial
+
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, blocks, norm
@@ -19,12 +21,14 @@ class Textbook:
     def __init__(self, regression: Regression, scale: Scale = PLAIN, robust: bool = False) -> None:
         self._regression, self._scale, self._robust = regression, scale, robust
         self._on_logs = scale is not PLAIN
+        self._fit_and_leverage = partial(_with_robust_leverage, regression) if robust else regression.solution.at
 
     def fits(self, x: Floats) -> Distribution:
         """Where the fit itself lies: the CI."""
         regression = self._regression
         fit, h = self._fit_and_leverage(x)
-        return self._in_units(Student(fit, np.sqrt(h), regression.df, regression.sigma, regression.rank), None)
+        fits = Student(fit, np.sqrt(h), regression.df, regression.sigma, regression.rank)
+        return FromLogs(fits) if self._on_logs else fits
 
     def means(self, x: Floats, weights: Floats | float) -> Distribution:
         """Where the mean of y lies. On logs that is above the fit, by a share of the scatter."""
@@ -37,7 +41,8 @@ class Textbook:
         """The PI differs from the CI by the one term for a new value's own scatter."""
         regression = self._regression
         fit, h = self._fit_and_leverage(x)
-        return self._in_units(Student(fit, np.sqrt(h + 1 / weights), regression.df, regression.sigma), weights)
+        values = Student(fit, np.sqrt(h + 1 / weights), regression.df, regression.sigma)
+        return FromLogs(values, np.square(regression.sigma) / weights / 2) if self._on_logs else values
 
     def total(self, x: Floats, weights: Floats | float, of_mean: bool = False) -> Distribution:
         """The sum of new values, or with `of_mean` its expected value. On logs both depend on the weights."""
@@ -62,20 +67,8 @@ class Textbook:
     def left_out(self) -> Distribution:
         """Each data row as a new value, by a fit without it."""
         regression = self._regression
-        return self._in_units(Student(*leave_one_out(regression), regression.df - 1), None)
-
-    def _in_units(self, on_scale: Student, weights: Floats | float | None) -> Distribution:
-        if not self._on_logs:
-            return on_scale
-        return FromLogs(on_scale, 0.0 if weights is None else np.square(self._regression.sigma) / weights / 2)
-
-    def _fit_and_leverage(self, x: Floats) -> tuple[Floats, Floats]:
-        regression = self._regression
-        fit, h = regression.solution.at(x)
-        if self._robust:
-            for rows in blocks(len(x), regression.rank):
-                h[rows] = np.square(regression.solution.coordinates(x[rows]) @ regression.hc3).sum(axis=1)
-        return fit, h
+        values = Student(*leave_one_out(regression), regression.df - 1)
+        return FromLogs(values) if self._on_logs else values
 
     def _spread_of_sum(self, x: Floats, shares: Floats) -> float:
         """The error, in units of sigma, of the fits summed in these shares: all rest on the same coefficients."""
@@ -85,3 +78,11 @@ class Textbook:
         )
         summed = sum(rest, first)
         return np.float64(norm(summed @ regression.hc3 if self._robust else summed))
+
+
+def _with_robust_leverage(regression: Regression, x: Floats) -> tuple[Floats, Floats]:
+    """As `Solution.at`, but with the h that gives HC3's standard error."""
+    fit, h = regression.solution.at(x)
+    for rows in blocks(len(x), regression.rank):
+        h[rows] = np.square(regression.solution.coordinates(x[rows]) @ regression.hc3).sum(axis=1)
+    return fit, h

@@ -34,16 +34,15 @@ class Line:
     explained_norm: float
 
     def at(self, x: Floats) -> tuple[Floats, Floats]:
-        distance = self._distance(x)
+        distance = self.factor.values(x) - self.centre
+        if self.x_rest:
+            distance -= self.x_rest
         fit = distance * self.slope + (self.height + self.y_rest)
         return fit, distance * distance * (1 / self.sxx) + 1 / self.count
 
     def coordinates(self, x: Floats) -> Floats:
-        return np.column_stack([np.full(len(x), self.count**-0.5), self._distance(x) / sqrt(self.sxx)])
-
-    def _distance(self, x: Floats) -> Floats:
-        distance = self.factor.values(x) - self.centre
-        return distance - self.x_rest if self.x_rest else distance
+        distance = self.factor.values(x) - self.centre - self.x_rest
+        return np.column_stack([np.full(len(x), self.count**-0.5), distance / sqrt(self.sxx)])
 
     def residuals(self, x: Floats, y: Floats) -> Floats:
         distance = self.factor.values(x) - self.centre
@@ -79,9 +78,9 @@ def solve_line(factor: Factor, x: Floats, y: Floats) -> Line | None:
         sx, sy, sxx, sxy, syy = (float(np.sum(part)) for part in zip(*parts, strict=True))
     line.count, line.x_rest, line.y_rest = count, sx / count, sy / count
     line.sxx = sxx - sx * line.x_rest
-    if not (SMALLEST_SQUARES < sxx < min(LARGEST_SQUARES, 100 * line.sxx) and SMALLEST_SQUARES < syy < LARGEST_SQUARES):
+    if not (SMALLEST_SQUARES < sxx < LARGEST_SQUARES and SMALLEST_SQUARES < syy < LARGEST_SQUARES):
         return None
-    if line.sxx < ROUNDING_SQUARED * count * line.centre * line.centre:
+    if 100 * line.sxx <= sxx or line.sxx < ROUNDING_SQUARED * count * line.centre * line.centre:
         return None
     sxy -= sx * line.y_rest
     line.slope = sxy / line.sxx

@@ -37,7 +37,7 @@ def sums_in(y: Floats, x: Floats, of_y: Extremes, of_x: Extremes) -> Iterator[tu
     count, width = x.shape
     if count < FEWEST_ROWS:
         return
-    if _may_add_up(y, *of_y):
+    if _may_add_up(y, of_y[0], of_y[1]):
         yield from ((0, claims) for claims in _sums_in_column(y, x[:, 0] if width else None))
     for at in range(width):
         low, high = of_x[at], of_x[width + at]
@@ -81,9 +81,9 @@ def _closes_a_block(values: Floats, top: list[float], low: float, high: float) -
     """Whether some row is the sum of all the rows before it. The 3 in a steady 1, 2, 3, 4 is not."""
     first = int(top[0] == high)  # perhaps a grand total, which the blocks come after
     if low >= 0:  # the running sum soon passes every value
-        running = top[first] + top[first + 1]
+        running, ceiling = top[first] + top[first + 1], high * (1 + ROUNDED)
         for row in range(first + 2, len(top) - 1):
-            if running > high * (1 + ROUNDED):
+            if running > ceiling:
                 return False
             if abs(top[row] - running) < ROUNDED * running:
                 return abs(top[row - 1] + top[row + 1] - 2 * running) > EXACT * running
