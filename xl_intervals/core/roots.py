@@ -31,7 +31,7 @@ def root_between(equations: Equations, low: Floats, high: Floats) -> Floats:
         if not is_open.any():
             break
         trial = np.where(is_open, new + np.clip(step, precision, 1 - precision) * (other - new), new)
-        at_trial = at(trial)
+        at_trial = np.where(is_open, at(np.where(is_open, trial, np.nan)), at_new)  # NaN asks nothing
         same_side = (at_trial > 0) == (at_new > 0)
         old, at_old = np.where(same_side, new, other), np.where(same_side, at_new, at_other)
         other, at_other = np.where(same_side, other, new), np.where(same_side, at_other, at_new)
@@ -51,8 +51,7 @@ def nearest_root(equations: Equations, grid: Floats, near: Floats) -> Floats:
     distances = np.where(changes, np.maximum(starts - near[:, None], near[:, None] - ends), np.inf)
     rows, cells = np.arange(len(grid)), distances.argmin(axis=1)
     found = changes[rows, cells]
-    low = starts[rows, cells]
-    return np.where(found, root_between(equations, low, np.where(found, ends[rows, cells], low)), np.nan)
+    return root_between(equations, *np.where(found, [starts[rows, cells], ends[rows, cells]], np.nan))
 
 
 def along_a_curve(solve: Callable[[Floats], Floats], values: Floats) -> Floats:

@@ -19,6 +19,7 @@ MIDDLE = len(_UPPER)
 # Gives each scenario's quantile at a place in SCORES, or at a place for each.
 Quantiles = Callable[[Ints | int], Floats]
 
+EVERY_PLACE = np.arange(len(SCORES))[:, None]
 MOMENT_PLACES = np.arange(MIDDLE - 14, MIDDLE + 15)[:, None]  # moments come from these quantiles
 _CHANCES = np.exp(-(SCORES[MOMENT_PLACES[:, 0]] ** 2) / 2)
 _CHANCES /= _CHANCES.sum()

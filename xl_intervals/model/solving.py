@@ -14,6 +14,7 @@ from xl_intervals.model.methods.base import Method, Weights, pick
 from xl_intervals.model.outcomes import is_yes_no
 from xl_intervals.model.scenarios import answerable
 
+_ROUNDING = 1e-13  # of a chance. Any closer, and the search would only be halving noise
 # Where to look, in spans of the data from its lowest value: within the data first, then ever further from it.
 _RINGS = [
     np.linspace(0, 1, 25),
@@ -85,5 +86,7 @@ class _Goal(NamedTuple):
             x = self.x[rows]
             x[:, self.column] = values[tried]
             chances = self.method.new_values(x, pick(self.weights, rows)).above(self.targets[rows])
-            shortfall[tried] = self.chances[rows] - chances
+            wanted = self.chances[rows]
+            is_met = np.abs(wanted - chances) < _ROUNDING * np.minimum(wanted, 1 - wanted)
+            shortfall[tried] = np.where(is_met, 0.0, wanted - chances)
         return shortfall

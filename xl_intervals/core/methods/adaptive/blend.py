@@ -10,7 +10,9 @@ from xl_intervals.core.methods.adaptive.search import search
 from xl_intervals.core.methods.adaptive.settings import AdaptiveSettings
 from xl_intervals.core.methods.adaptive.zeros import Zeros, with_zeros
 from xl_intervals.core.regression import Regression
-from xl_intervals.core.tabulated import Quantiles
+from xl_intervals.core.tabulated import EVERY_PLACE, Quantiles
+
+_FEW_SCENARIOS = 50  # for these, all quantiles at once cost about as much as one
 
 
 class Blend:
@@ -57,7 +59,11 @@ class Blend:
             features = self.features(x[rows])
             fit[rows], zero_scores[rows] = features.fit, self._zero_scores(features)
             predicted[:, :, rows] = self.predict(features, weights[rows])
-        return fit, self._quantiles(fit, zero_scores, Prediction(*predicted))
+        quantiles = self._quantiles(fit, zero_scores, Prediction(*predicted))
+        if len(x) > _FEW_SCENARIOS:
+            return fit, quantiles
+        table, scenarios = quantiles(EVERY_PLACE), np.arange(len(x))
+        return fit, lambda places: table[places, scenarios]
 
     def in_units(self, quantiles: Floats) -> Floats:
         """As values of y itself."""

@@ -6,9 +6,7 @@ from xl_intervals.core.arrays import Floats, blocks, norm
 from xl_intervals.core.methods.adaptive.blend import Blend
 from xl_intervals.core.methods.adaptive.means import Means
 from xl_intervals.core.methods.adaptive.shape import student
-from xl_intervals.core.tabulated import MOMENT_PLACES, SCORES, moments
-
-_EVERY_PLACE = np.arange(len(SCORES))[:, None]
+from xl_intervals.core.tabulated import EVERY_PLACE, MOMENT_PLACES, SCORES, moments
 
 
 def total(blend: Blend, means: Means, x: Floats, weights: Floats | float) -> tuple[float, Floats]:
@@ -25,7 +23,7 @@ def total(blend: Blend, means: Means, x: Floats, weights: Floats | float) -> tup
     for rows in blocks(len(x), len(SCORES)):
         features = blend.features(x[rows])
         predicted = blend.predict(features, weights[rows])
-        values = blend.in_units(blend.quantiles(features, predicted)(_EVERY_PLACE)) / unit
+        values = blend.in_units(blend.quantiles(features, predicted)(EVERY_PLACE)) / unit
         summed += values.sum(axis=1)
         spreads[rows] = moments(values[MOMENT_PLACES[:, 0]])[1]
         middles = zip(members.scales, predicted.middle, strict=True)
