@@ -163,3 +163,11 @@ def test_one_change_of_a_price_is_no_season():
     weeks = np.arange(83.0)
     band = forecast(weeks, np.where(weeks < 25, 3.0, 3.75), 70, TIMELINES["weeks"][1])
     assert band.fit == pytest.approx(np.full(13, 3.75), abs=0.15)
+
+
+def test_a_peak_that_was_seen_once_may_or_may_not_come_again():
+    weeks, noise = np.arange(83.0), np.random.default_rng(0).normal(0, 20, 83)
+    once, again = (2000 * np.exp(-(((weeks - peak) / 4) ** 2)) for peak in (26, 78))
+    band = forecast(weeks, 1000 + once + noise, 70, TIMELINES["weeks"][1])
+    assert band.lower.max() <= 1100
+    assert band.upper[8] >= 0.95 * (1000 + again[78])

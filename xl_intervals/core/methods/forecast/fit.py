@@ -127,6 +127,11 @@ class HistoryFit:
         ends = list(accumulate([self.drivers.size, *(block.size for block in self.blocks)]))
         return {block.name: slice(*ends[place : place + 2]) for place, block in enumerate(self.blocks)}
 
+    def yearly_pattern(self, periods: Floats) -> Floats:
+        """A row for each scale, if the fit has one."""
+        block = next(block for block in self.blocks if block.name == "year")
+        return self.coefficients[:, self.places()["year"]] @ block.columns(periods)
+
     def uncentred(self, terms: Floats, place: slice) -> Floats:
         """A block's rows of `terms`, no longer measured from the last period."""
         return terms[place] + self._origins[place.start - self.drivers.size : place.stop - self.drivers.size, None]

@@ -66,13 +66,12 @@ def _spikes_in_total(fit: HistoryFit, count: int) -> Iterator[Floats]:
 
 def _yearly_spikes(fit: HistoryFit, horizons: Floats) -> Iterator[Floats]:
     """One week of each year, such as that of the renewals, is too sharp for the year's waves."""
-    year, place = fit.calendar.cycles["year"], fit.places()["year"]
+    year = fit.calendar.cycles["year"]
     same_week = (horizons - 1) % year + 1 - year * np.array([1, 2])[:, None, None]
     weeks = np.round(same_week + np.array([-1, 0, 1])[:, None])  # by year, week and scenario
     rows = np.searchsorted(fit.periods, weeks).clip(max=len(fit.periods) - 1)
     spikes = fit.spikes[:, rows] * (fit.periods[rows] == weeks)
-    then = (fit.coefficients[:, place] @ fit.uncentred(fit.terms, place))[:, rows]
-    now = fit.coefficients[:, place] @ next(block for block in fit.blocks if block.name == "year").columns(horizons)
+    then, now = fit.yearly_pattern(fit.periods)[:, rows], fit.yearly_pattern(horizons)
     for side in (-1, 1):
         recurs = (side * spikes[-1] > 1e-9).any(axis=1).all(axis=0)
         yield (1 + _ROOM) * recurs * (side * (side * (then + spikes)).max(axis=(1, 2)) - now)

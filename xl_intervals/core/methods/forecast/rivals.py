@@ -39,6 +39,7 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats, re
     for gap in (
         _undone(fit, horizons, level),
         _levelled_off(fit, horizons, level),
+        _no_second_peak(fit, horizons, spread),
         *repeats.gaps(fit, horizons, reach),
     ):
         below, above = np.minimum(below, gap), np.maximum(above, gap)
@@ -53,6 +54,15 @@ def _levelled_off(fit: HistoryFit, horizons: Floats, level: Floats) -> Floats | 
     last = fit.scales.values[0, -1]
     gaps[0] = np.interp(fall, [last / 2, last], [0, 1]) * (fall - last / 2)
     return gaps
+
+
+def _no_second_peak(fit: HistoryFit, horizons: Floats, spread: Floats) -> Floats | float:
+    """A rise that only one earlier year shows may have been an event, and no season. The lower bound does without."""
+    is_seen_once = horizons - 2 * fit.calendar.cycles.get("year", 0) < fit.periods[0]
+    if not (fit.is_long and "year" in fit.places() and is_seen_once.any()):
+        return 0.0
+    rise = fit.yearly_pattern(horizons) - fit.yearly_pattern(np.zeros(1))
+    return np.asarray(np.minimum(2 * spread - rise, 0) * is_seen_once)
 
 
 def _comparable(fit: HistoryFit) -> Mask:
