@@ -157,7 +157,9 @@ def _may_be_luck(periods: Floats, shares: Floats, calendar: ForecastCalendar) ->
         return False
     a_year_ago = periods - calendar.cycles["year"]
     now, then = is_zero[a_year_ago >= periods[0]], is_zero[_nearest(periods, a_year_ago[a_year_ago >= periods[0]])]
-    return not (now.any() and then.any() and np.corrcoef(now, then)[0, 1] >= max(0.6, 3.3 / np.sqrt(len(now))))
+    if not (now.any() and then.any()) or now.all() or then.all():
+        return True
+    return bool(np.corrcoef(now, then)[0, 1] < max(0.6, 3.3 / np.sqrt(len(now))))
 
 
 def _is_marked(is_shut: Mask, y: Floats, drivers: Floats) -> bool:
