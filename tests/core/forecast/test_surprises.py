@@ -96,6 +96,7 @@ def test_spikes_that_recur_stay_in_the_range():
         y = 100 + 3 * random.normal(size=530) + 60 * (random.random(530) < 0.08)
         band = forecast(t, y, 500, ForecastCalendar({"week": 7}, 1))
         assert band.fit == pytest.approx(100, abs=6)
+        assert band.upper.max() <= 260
         held.append((band.lower <= y[500:]) & (y[500:] <= band.upper))
     assert 0.93 <= np.mean(held) <= 0.995
 

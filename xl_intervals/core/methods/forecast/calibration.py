@@ -20,10 +20,11 @@ from xl_intervals.core.special import stdtrit
 CHANCES = np.array([0.005, 0.025, 0.1, 0.5, 0.9, 0.975, 0.995])  # at which quantiles are learnt
 _MIDDLE, AT_95 = 3, [1, 5]  # places among them
 IN_TAIL = np.array([1, 1, 0.5, 0, 0.5, 1, 1])  # how far out each of CHANCES is
-SIDE = np.sign(CHANCES - 0.5)
+SIDE, _TAILS = np.sign(CHANCES - 0.5), np.minimum(CHANCES, 1 - CHANCES)
 
 _STRIDE, _LONGEST = 5, 625  # the horizons that are learnt are the powers of the first, up to the second
 _LARGEST = 3.0  # the most that one error counts, in standard deviations
+_ROOM, _LEAST_LIMIT = 1.1, 1.5  # of a quantile: times what has been seen, and times the model's own
 AS_NORMAL = 0.91  # narrows Student's t to about a normal's width at 95%
 _CARRIED = 0.6  # the share of an effect on the spread that is expected to carry over to the next horizon
 _HOLIDAY_DOUBT = 0.18  # the share by which a holiday's effect may differ from the few times that it was seen
@@ -40,9 +41,11 @@ class Learnt(NamedTuple):
     quantiles: Floats  # in units of the model's spread, given the present state
     along_calendar: Floats  # the log of the spread: a row for each of CHANCES, and a column for each calendar term
     effects: Floats  # on the log of the spread, as `_log_spread` gives them
+    limits: Floats  # how far out each quantile may go, however the effects pile up
 
     def at(self, terms: Floats) -> Floats:
-        return np.sort(self.quantiles[:, None] * np.exp(self.along_calendar @ terms), axis=0)
+        quantiles = self.quantiles[:, None] * np.exp(self.along_calendar @ terms)
+        return np.sort(quantiles.clip(-self.limits[:, None], self.limits[:, None]), axis=0)
 
 
 class Quantiles(NamedTuple):
@@ -143,7 +146,7 @@ class ErrorReplay:
 
         ordered = np.sort(scores / np.exp(shared @ design + np.sign(scores) * (sided @ design)))
         seen = np.interp(CHANCES * (len(scores) + 1) - 1, np.arange(len(scores)), ordered) * np.abs(SIDE)
-        in_tail = len(scores) / overlap * np.minimum(np.minimum(CHANCES, 1 - CHANCES), 0.05)
+        in_tail = len(scores) / overlap * np.minimum(_TAILS, 0.05)
         trust = in_tail / (in_tail + settings.tail_rows)
         quantiles = settings.calibrated_doubt**IN_TAIL * (trust * seen + (1 - trust) * self._expected)
         quantiles += (1 - IN_TAIL) * trust[_MIDDLE] * median
@@ -151,7 +154,12 @@ class ErrorReplay:
         # A state beyond all those that were learnt from counts as the nearest of them.
         states = design[: len(self._states)]
         now = self._states[:, -1].clip(states.min(axis=1), states.max(axis=1))
-        return Learnt(quantiles * np.exp(by_state @ now), along_calendar, effects)
+        # At its widest, each tail may be as long as one ten times as rare has been over the whole history.
+        rarer = np.interp(
+            (0.5 + SIDE * (0.5 - _TAILS / 10)) * (len(scores) - 1), np.arange(len(scores)), np.sort(scores)
+        )
+        limits = np.maximum(_ROOM * np.abs(rarer), _LEAST_LIMIT * np.abs(self._expected).clip(1))
+        return Learnt(quantiles * np.exp(by_state @ now), along_calendar, effects, limits)
 
     def _log_spread(self, scores: Floats, design: Floats, overlap: float, nearer: Learnt | None) -> Floats:
         """Its coefficients, by Fisher scoring: a row that both sides share, and one that is added above and taken off
