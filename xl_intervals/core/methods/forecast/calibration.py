@@ -64,10 +64,13 @@ class LearntRanges:
         self._mean_terms = terms.mean(axis=1, keepdims=True)
         self._replay = ErrorReplay(fit, int(fit.weights.argmax()), terms - self._mean_terms, self._knots)
 
-    def at(self, horizons: Floats, spread: Floats) -> Quantiles:
-        """`spread` has a row for each scale."""
+    def at(self, horizons: Floats, spread: Floats, of_errors: Floats) -> Quantiles:
+        """`spread` has a row for each scale, and `of_errors` is its part without any doubt about the fit."""
         fit, terms = self._fit, _calendar_terms(self._fit, horizons) - self._mean_terms
-        each = np.tile(self._replay.each(horizons, terms), (len(spread), 1, 1))
+        learnt = self._replay.each(horizons, terms)
+        # That doubt widens the ordinary errors, but makes no spike taller.
+        ordinary = learnt.clip(-_LARGEST, _LARGEST)
+        each = ordinary + (learnt - ordinary) * np.minimum(of_errors / spread, 1)[:, None]
         if isinstance(fit.holidays, InDays):
             coefficients = fit.coefficients[:, fit.places()["holidays"]]
             for rows in blocks(len(horizons), fit.holidays.block.size):

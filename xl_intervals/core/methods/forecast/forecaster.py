@@ -69,7 +69,8 @@ class Forecaster:
             move[:, rows] = posterior.mean @ features
             variance[:, rows] = ((posterior.covariance @ features) * features).sum(axis=1)
             level[:, rows] = posterior.mean[:, size:] @ features[size:]
-        spread = np.sqrt(np.maximum(variance + posterior.parts @ persistence.variogram(horizons), 0.0))
+        of_errors = posterior.parts @ persistence.variogram(horizons)
+        spread = np.sqrt(np.maximum(variance + of_errors, 0.0))
         unseen = spread * self._unseen(horizons)
         spread = np.hypot(spread, unseen)
 
@@ -83,7 +84,7 @@ class Forecaster:
         if fit.is_exact or fit.scales.is_intermittent:
             return self._outlook(periods, move, spread, correlation)
         if fit.is_long:
-            shape, widened = self._calibration.at(horizons, spread), spread
+            shape, widened = self._calibration.at(horizons, spread, np.sqrt(np.abs(of_errors))), spread
             reach = spread * shape.each[:, AT_95].transpose(1, 0, 2)
         else:
             one_step = np.sqrt(posterior.variances.sum(axis=1, keepdims=True))
