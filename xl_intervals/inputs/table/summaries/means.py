@@ -96,7 +96,10 @@ def _log_chance(numbers: Floats, claims: Claims) -> float:
     for at, values in enumerate(numbers):
         if not any(are_proportional(numbers[earlier, data], values[data]) for earlier in range(at)):
             amounts = Amounts(values, data)
-            chances *= np.minimum(np.minimum(amounts.chance_of_mean(claims), amounts.chance_of_sum(claims)), 1.0)
+            # Where rows are grouped by kind, the next one is as near to their mean as they are to each other.
+            spreads = [np.ptp(values[start:end]) for start, end in zip(claims.starts, claims.ends, strict=True)]
+            as_mean = np.fmax(amounts.chance_of_mean(claims), last_digit(values[claims.rows]) / spreads)
+            chances *= np.minimum(np.minimum(as_mean, amounts.chance_of_sum(claims)), 1.0)
     # The same means again, as a design may give them, are one coincidence. Any length of block would have done.
     telling = np.unique(numbers[0, claims.rows], return_index=True)[1]
     telling = telling[varies[telling]]
