@@ -18,8 +18,9 @@ _ROUGHLY = 0.9  # on the link's scale, for a fit that is only a start
 _MOST_ROUGH_STEPS = 20
 _MOST_GROWTH = 5.0  # of the variance, in one step
 _NEAR_TOP = 1.0  # of twice the log-likelihood
-# Extra scatter counts once luck would show as much this seldom. Any stricter, and a mild one goes unseen on 30 rows.
-_LIKELY_ENOUGH = 0.2
+# Extra scatter counts once luck would show as much this seldom. Any stricter, and a mild one goes unseen on 30 rows;
+# any laxer, and more sound tables lose R's answer.
+_LIKELY_ENOUGH = 0.05
 ENOUGH_DF = 10  # with fewer the bar rises, since Student's t would then widen a range several times over
 HARMLESS = 1.15  # with a variance this many times what it allows for, a 95% range still holds 93.2%
 
