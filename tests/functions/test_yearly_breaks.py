@@ -53,8 +53,8 @@ def test_the_range_holds_and_is_narrow_in_and_out_of_season(name, period, ahead)
 
 
 def test_the_middle_of_a_closed_season_is_exactly_zero():
-    _, band, later = forecast(drawn(BUSINESSES["resort"]), "2023-10-01", 150)
-    assert not band.upper[later.index.month == 1].any()
+    _, band, later = forecast(drawn(BUSINESSES["resort"]), "2023-10-01", 182)
+    assert not band.upper[later.index.month <= 3].any()
     assert band.lower[:5].min() > 700
 
 
@@ -120,3 +120,8 @@ def test_a_slow_sellers_zeros_are_no_breaks(year, rows):
         breaks.find(periods, y, np.empty((0, rows)), ForecastCalendar({"year": year}, 365.25 / year)) for y in sales
     ]
     assert sum(each is not None and each.is_sure.any() for each in found) <= 3
+
+
+def test_a_closed_month_is_not_said_to_have_no_rows():
+    table = drawn(BUSINESSES["resort"])
+    assert "no rows" not in findings(xi.fit(table.y.to_numpy(), table.index, forecast=True, per="month"))

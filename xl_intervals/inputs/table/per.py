@@ -45,7 +45,8 @@ def summed(table: Table, unit: str, every_row: list[Floats]) -> Table:
             "rows. Use longer periods, fewer groups or a shorter history.",
             NUM,
         )
-    sums = np.bincount(group_of * shape[1] + layout.of_rows, table.y, shape[0] * shape[1]).reshape(shape)
+    cell_of = group_of * shape[1] + layout.of_rows
+    sums = np.bincount(cell_of, table.y, shape[0] * shape[1]).reshape(shape)
     is_history = np.tile(layout.is_history, (shape[0], 1))
     if is_dated and table.groups:
         is_history &= np.arange(shape[1]) >= _launches(table.x[:, columns[0]], group_of, layout)[:, None]
@@ -57,7 +58,7 @@ def summed(table: Table, unit: str, every_row: list[Floats]) -> Table:
     if not is_history.any():
         raise IntervalError(f"The rows do not cover one whole {unit}. Add history, or use a shorter period.", NUM)
     sentence = f"{len(table.y):,} rows were summed to {np.count_nonzero(layout.is_history):,} {unit}s."
-    if empty := np.count_nonzero(is_history & (sums == 0)):
+    if empty := np.count_nonzero(is_history.ravel() & (np.bincount(cell_of, minlength=sums.size) == 0)):
         sentence += f" A {unit} with no rows counts as 0 ({empty:,} in all)."
     remarks = (*table.remarks, *_on_rows_left_out(table), Remark("Summed by period", sentence), *layout.remarks)
     predictors = list(table.predictors)

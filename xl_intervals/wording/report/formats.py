@@ -21,7 +21,7 @@ def margin_of(band: Band) -> float:
     """Half the width of the narrower ranges, since those need the most digits."""
     step = 1 + len(band.fit) // 1000
     margins = (band.upper[::step] - band.lower[::step]) / 2
-    margins = margins[np.isfinite(margins)]
+    margins = margins[np.isfinite(margins) & (band.fit[::step] != 0)]  # a closed period needs no digits
     return float(np.quantile(margins, 0.25, method="lower")) if margins.size else math.nan
 
 

@@ -3,6 +3,7 @@
 A later period gets the share of the usual level that its date had in earlier years.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -39,12 +40,16 @@ class Breaks(NamedTuple):
         was_in_break = self.shares[self._rows(last - year + slack * np.arange(-1, 2))] < 1
         is_unlike = last - year >= first and (was_in_break != (self.shares[-1] < 1)).all()
         dates = [np.where((periods - last <= slack) | is_unlike, last, np.nan)]
+        by_easter: list[Floats] = []  # Easter may bring a break, but seldom ends one
         for earlier in a_year_ago - year * np.arange(_YEARS)[:, None]:
-            dates += [earlier + slack * side for side in (-1, -0.5, 0, 0.5, 1)] + self._by_easter(periods, earlier)
-        least = greatest = likeliest
-        for date in dates:
-            shares = np.where((date >= first) & (date <= last), self.shares[self._rows(date)], likeliest)
-            least, greatest = np.minimum(least, shares), np.maximum(greatest, shares)
+            dates += [earlier + slack * side for side in (-1, -0.5, 0, 0.5, 1)]
+            by_easter += self._by_easter(periods, earlier)
+
+        def share_on(date: Floats) -> Floats:
+            return np.where((date >= first) & (date <= last), self.shares[self._rows(date)], likeliest)
+
+        least = reduce(np.minimum, map(share_on, dates + by_easter), likeliest)
+        greatest = reduce(np.maximum, map(share_on, dates), likeliest)
         return np.where(periods > last, [least, likeliest, greatest], self.shares[self._rows(periods)])
 
     @property

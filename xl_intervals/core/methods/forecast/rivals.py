@@ -26,8 +26,9 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats, re
         usual = fit.residuals[:, kept] @ weights[:, None] / weights.sum()
         gaps = np.array([usual - level, fit.spikes[:, -1:] - level, -fit.coefficients[:, -1:] * horizons])
         gaps /= 1 + np.square(gaps / spread / _OUT_OF_REACH)
-        years = max(1, -fit.periods[0] * fit.calendar.step / DAYS_A_YEAR)  # with few, the departure may be a season
-        gaps[0] *= settings.pull / years * later / (later + _RETURN_DAYS)
+        # Until the year has come round twice, a departure may be a season that is not yet known.
+        repeats_of_year = max(1, -fit.periods[0] * fit.calendar.step / DAYS_A_YEAR - 1)
+        gaps[0] *= settings.pull / repeats_of_year * later / (later + _RETURN_DAYS)
         gaps[1] *= settings.stay
         gaps[2] *= settings.stall
     else:

@@ -30,7 +30,7 @@ def calendar_of(timeline: Timeline, options: Options, y: Floats) -> ForecastCale
     if not calendar.can_show_holidays:
         raise IntervalError(
             'The option "holidays" needs a timeline of calendar dates, by the hour, day, week, month or quarter. '
-            "Put such dates in the first column of xs, or remove the option."
+            "Put such dates first among the drivers, or remove the option."
         )
     return calendar._replace(country=country)
 
