@@ -4,8 +4,9 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
 from xl_intervals.core.methods.forecast import repeats
-from xl_intervals.core.methods.forecast.calendar import DAYS_A_YEAR, WEEK
+from xl_intervals.core.methods.forecast.calendar import WEEK
 from xl_intervals.core.methods.forecast.fit import HistoryFit
+from xl_intervals.core.methods.forecast.persistence import FADING
 from xl_intervals.core.methods.forecast.scales import RAW
 
 _RETURN_DAYS = 10  # the horizon at which half of the way back to the usual level is allowed for
@@ -26,9 +27,9 @@ def stretch(fit: HistoryFit, horizons: Floats, level: Floats, spread: Floats, re
         usual = fit.residuals[:, kept] @ weights[:, None] / weights.sum()
         gaps = np.array([usual - level, fit.spikes[:, -1:] - level, -fit.coefficients[:, -1:] * horizons])
         gaps /= 1 + np.square(gaps / spread / _OUT_OF_REACH)
-        # Until the year has come round twice, a departure may be a season that is not yet known.
-        repeats_of_year = max(1, -fit.periods[0] * fit.calendar.step / DAYS_A_YEAR - 1)
-        gaps[0] *= settings.pull / repeats_of_year * later / (later + _RETURN_DAYS)
+        # A y that has momentum is not on its way back, unless that is a season which the history has not yet shown.
+        momentum = fit.weights @ fit.posterior.weights @ (FADING[fit.posterior.kinds] < 0) * ("year" in fit.places())
+        gaps[0] *= settings.pull * (1 - momentum) * later / (later + _RETURN_DAYS)
         gaps[1] *= settings.stay
         gaps[2] *= settings.stall
     else:
