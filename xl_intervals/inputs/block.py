@@ -45,7 +45,7 @@ class Block:
     locate: Callable[[int, int], str] | None = None  # names a cell in messages
     # What a file shows around these cells:
     captions: dict[int, str] = field(default_factory=dict)  # by row: a title, or a word such as "Total"
-    margin: "Block | None" = None  # the table's first columns, which may show that a row is no period
+    margin: "Block | None" = None  # other columns of the table, which may show that a row is no period, or a plan
     hidden: Ints | None = None  # rows to leave out, because the sheet hides them
     remarks: tuple[Remark, ...] = ()
     _extremes: Extremes | None = field(default=None, init=False)

@@ -18,6 +18,7 @@ from xl_intervals.inputs.periods.column import Periods
 from xl_intervals.inputs.periods.evidence import periods_of_numbers, periods_of_texts
 from xl_intervals.inputs.periods.names import forms_of, period_text
 from xl_intervals.inputs.text.dates import serial_of, serials_of
+from xl_intervals.inputs.text.measures import with_measure
 from xl_intervals.inputs.text.numbers import number_shape, read_numbers, without_labels
 from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, SameShape, Texts, factorise, groups_with_digits, shape_of
 from xl_intervals.inputs.text.written_dates import DateSpelling, date_shape, read_dates
@@ -61,6 +62,7 @@ class Spelling(NamedTuple):
     decimal_mark: str | None = None
     periods: Periods | None = None
     dates: DateSpelling = DateSpelling()
+    measure: str = ""  # such as "kg", where it follows each number
 
 
 @dataclass(slots=True, eq=False)
@@ -163,6 +165,10 @@ def _read_texts(column: Column, rows: Ints, texts: Sequence[str], neighbours: Fl
     groups = list(groups_with_digits(texts))
     as_numbers = [(group, shape) for group in groups if (shape := number_shape(group.shape))]
     as_numbers = without_labels(as_numbers, texts, neighbours)
+    if not are_numbers or spelling.measure:
+        measure, measured = with_measure(groups, np.bincount(codes), spelling.measure)
+        if spelling.measure or np.isfinite(neighbours).sum() < len(rows):  # else "30 days" is a header
+            as_numbers, column.spelling = as_numbers + measured, spelling._replace(measure=measure)
     as_dates = [
         (group, form) for group in groups if not number_shape(group.shape) and (form := date_shape(group.shape))
     ]

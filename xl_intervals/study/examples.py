@@ -43,4 +43,4 @@ def names_of_rows(study: Study, positions: np.ndarray) -> list[str]:
     extract, rows = study.source.extract, study.table.rows[positions]
     ordered = np.sort(rows)
     names = dict(zip(ordered.tolist(), row_names(extract, study.request.label, ordered), strict=True))
-    return [names[row] or f"{'Column' if extract.across else 'Row'} {extract.row_name(row)}" for row in rows.tolist()]
+    return [names[row] or f"{extract.row_word.capitalize()} {extract.row_name(row)}" for row in rows.tolist()]

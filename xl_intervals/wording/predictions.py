@@ -81,8 +81,7 @@ def _remarks(answers: Answers) -> Iterator[str]:
     for reason, rows in study.table.left_out.items():
         if len(rows := np.setdiff1d(rows, told_otherwise)) and not study.table.per:
             numbers = joined([extract.row_name(row) for row in rows[:6].tolist()] + [""] * (len(rows) - 6), 6)
-            what = "cell" if extract.addresses else "column" if extract.across else "row"
-            yield f"Left out of the fit, as {reason}: {what if len(rows) == 1 else f'{what}s'} {numbers}."
+            yield f"Left out of the fit, as {reason}: {extract.row_word}{'' if len(rows) == 1 else 's'} {numbers}."
     if answers.totals_passed_over:
         yield f"Passed over in --new, as a total of the other scenarios: {counted(answers.totals_passed_over, 'row')}."
     if len(failed := np.flatnonzero(np.isnan(answers.pi.fit))):

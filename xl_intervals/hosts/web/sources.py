@@ -41,7 +41,7 @@ def read_upload(upload: Upload, visible: bool) -> Extract:
 
 
 def sheet_of(extract: Extract) -> str:
-    """The sheet that was read, in a workbook that has several."""
+    """The sheet that was read, in a workbook that has several. "" if some were read as one."""
     return extract.source.partition(', sheet "')[2].removesuffix('"')
 
 

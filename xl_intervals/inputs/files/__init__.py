@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Sequence
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from xl_intervals.inputs.files.down import CAPTION_COLUMNS, distinct_names
 from xl_intervals.inputs.files.extract import Extract, FileColumn, Wanted
 from xl_intervals.inputs.files.header import named_header, unknown_column
 from xl_intervals.inputs.table.captions import captions_by_row
+from xl_intervals.inputs.table.statuses import may_give_status
 
 MAX_FILE_BYTES = 256 * 2**20
 
@@ -69,7 +71,10 @@ def _from_python(source: Any, wanted: Wanted) -> Extract:
         for cells in columns[:CAPTION_COLUMNS]
         if getattr(getattr(cells, "dtype", None), "kind", "O") in "OU" and hasattr(cells, "__iter__")
     ]
-    return Extract("a table in Python", 1, found, captions=captions_by_row(*worded))
+    size = max(map(length_hint, (column.cells for column in found.values())), default=0)
+    whole = ((name, cells) for name, cells in zip(header.names, columns, strict=True) if length_hint(cells, -1) == size)
+    statuses = {name: cells for name, cells in whole if may_give_status(name, cells)}
+    return Extract("a table in Python", 1, found, captions=captions_by_row(*worded), margin=statuses)
 
 
 def refuse_large_file(name: str, size: int) -> None:

@@ -24,6 +24,7 @@ from xl_intervals.inputs.text.shapes import LONGEST_SHAPE, shape_of
 _LONGEST_LINE = 2**20
 # HTML or XML, JSON, PDF, a web archive, Parquet and gzip.
 _OTHER_FORMATS = re.compile(r"\x1f|\s*(?:<[!?a-zA-Z][^,;\t]*>|[\[{]\s*[\"{]|%PDF|MIME-Version:|PAR1\x15)")
+_THOUSANDS, _HUNDREDS = (re.compile(rf"-?[$£]?{digits}\d\d(?:\.\d+)?") for digits in (r"[1-9]\d?,\d", "[1-9]"))
 
 
 def read_delimited(content: bytes, source: str, wanted: Wanted) -> Extract:
@@ -97,6 +98,7 @@ def _aligned_rows(
     """The rows under the header. One with a field too many has shifted, and must not be read."""
     width, names = len(header.names), set(header.names) - {""}
     usual = Counter(map(len, head[header.row + 1 :])).most_common(1)
+    _refuse_split_thousands(head, header.row + 1, separator, source)
     number = header.row + 1
     records = _records(stream, separator)
     follows_gap = has_ended = False
@@ -127,6 +129,21 @@ def _aligned_rows(
         raise _open_quote(source, number + 1) from None
     if records.line_num > number:
         _refuse_swallowed_rows(_records(stream, separator, strict=True), source)
+
+
+def _refuse_split_thousands(head: list[list[str]], first: int, separator: str, source: str) -> None:
+    """With no quotes, 1,248 is two fields, and the second may pass for the value of an empty column."""
+    lengths = sorted({len(row) for row in head[first:] if len(row) > 1})
+    if separator != "," or len(lengths) != 2 or lengths[1] > lengths[0] + 1:
+        return
+    short, long = ([row for row in head[first:] if len(row) == length] for length in lengths)
+    for at in range(lengths[0]):
+        are_split = all(_THOUSANDS.fullmatch(",".join(row[at : at + 2])) for row in long)
+        if are_split and all(_HUNDREDS.fullmatch(row[at]) for row in short):
+            raise IntervalError(
+                f"Row {head.index(long[0]) + 1} of {source} has {','.join(long[0][at : at + 2])} with no quotes, so "
+                "it counts as two fields. Put quotes around such numbers, or remove their commas."
+            )
 
 
 def _has_shifted(row: list[str], width: int, usual: int) -> bool:

@@ -8,25 +8,32 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.block import MAX_ROWS
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files.extract import Extract, FileColumn, SourceCells, Wanted
-from xl_intervals.inputs.files.header import Header, Rows, is_empty, letter_of, span_of
+from xl_intervals.inputs.files.header import Header, is_empty, letter_of, span_of
 from xl_intervals.inputs.periods.names import names_periods
 from xl_intervals.inputs.remarks import Remark
-from xl_intervals.inputs.table.captions import ACTUAL, captions_by_row, rows_called
+from xl_intervals.inputs.table.captions import captions_by_row
 from xl_intervals.inputs.table.headers import cell_as_name
-from xl_intervals.inputs.table.mixed_periods import may_name_periods
+from xl_intervals.inputs.table.mixed_periods import MOST_MIXED_ROWS, may_name_periods
+from xl_intervals.inputs.table.statuses import may_give_status
 
 MOST_CELLS = 100_000_000
 CAPTION_COLUMNS = 4  # at the table's left edge
 
 _BLOCK_ROWS = 4096
-_MOST_STATUSES = 6
+_MOST_STATUS_COLUMNS = 8
 _ROWS_FOR_NO_NAME = 5  # a column with no name that starts further down belongs to something else
 
 
-def take_columns(sheet: SourceCells, header: Header, wanted: Wanted, body: Iterator[Sequence[Any]]) -> Extract:
-    """`body` has the rows under the header."""
+class NoRows(IntervalError):
+    """A header with nothing under it."""
+
+
+def take_columns(
+    sheet: SourceCells, header: Header, wanted: Wanted, body: Iterator[Sequence[Any]], block: range | None = None
+) -> Extract:
+    """`body` has the rows under the header. `block` has the table's columns, where they are known."""
     source, top, left = sheet.source, sheet.head[header.row + 1 :], sheet.first_column
-    span, has_neighbour = span_of(header, sheet.head, wanted.names)
+    span, has_neighbour = (block, False) if block else span_of(header, sheet.head, wanted.names)
     titles = distinct_names(header.names, max(span.stop, len(header.names)), left, span)
     asked = {name: at for name in wanted.all if (at := header.position(name, source, span)) is not None}
     if len(set(asked.values())) < len(asked):
@@ -44,9 +51,11 @@ def take_columns(sheet: SourceCells, header: Header, wanted: Wanted, body: Itera
     margin = span[: first if CAPTION_COLUMNS < first <= 2 * CAPTION_COLUMNS else CAPTION_COLUMNS]
     middle = [*top[len(top) // 2], *[None] * margin.stop] if top else []
     timed = [at for at in margin if middle and may_name_periods(titles[at], middle[at])]
+    statuses = [at for at in span if may_give_status(titles[at], (row[at] for row in top if at < len(row)))]
+    statuses = statuses[:_MOST_STATUS_COLUMNS]
     kept: dict[int, list[Any]] = {at: [] for at in (*positions.values(), *timed)}
-    statuses = [at for at in span if at not in margin and _says_actual(top, at)]
-    captions, has_more = _fill(kept, body, margin, statuses, source)
+    beside: dict[int, list[Any]] = {at: [] for at in statuses if at not in kept}
+    captions, has_more = _fill(kept, beside, body, margin, source)
     columns = {
         name: FileColumn(titles[at], left + at, kept[at])
         for name, at in positions.items()
@@ -54,7 +63,7 @@ def take_columns(sheet: SourceCells, header: Header, wanted: Wanted, body: Itera
     }
     header_row = sheet.first_row + header.row
     if not columns or not (size := len(next(iter(kept.values())))):
-        raise IntervalError(f"{source} has no data under its header in row {header_row}. Add the rows.")
+        raise NoRows(f"{source} has no data under its header in row {header_row}. Add the rows.")
 
     remarks = [
         Remark("Columns", f'No header is "{name}", so column {letter_of(left + at)}, {header.names[at]}, was read.')
@@ -67,8 +76,9 @@ def take_columns(sheet: SourceCells, header: Header, wanted: Wanted, body: Itera
     if has_more:
         sentence = f"Cells below row {header_row + size} are in other columns, and were not read."
         remarks.append(Remark("Below the table", sentence))
-    periods = {titles[at]: kept[at] for at in timed}
-    return Extract(source, header_row + 1, columns, None, True, captions, periods, remarks=remarks)
+    telling = {titles[at]: (kept | beside)[at] for at in (*(timed if size < MOST_MIXED_ROWS else ()), *statuses)}
+    telling = {name: cells for name, cells in telling.items() if any(cells)}
+    return Extract(source, header_row + 1, columns, None, True, captions, telling, remarks=remarks)
 
 
 def distinct_names(names: list[str], width: int, first_column: int, first: range = range(0)) -> list[str]:
@@ -84,30 +94,26 @@ def distinct_names(names: list[str], width: int, first_column: int, first: range
     return found
 
 
-def _says_actual(top: Rows, at: int) -> bool:
-    """Such a column, wherever it stands, may call other rows a budget or a forecast."""
-    words = {row[at] for row in top if at < len(row) and isinstance(row[at], str)}
-    return len(words) <= _MOST_STATUSES and bool(rows_called(captions_by_row(list(words)), ACTUAL))
-
-
 def _fill(
-    kept: dict[int, list[Any]], body: Iterator[Sequence[Any]], margin: range, statuses: list[int], source: str
+    kept: dict[int, list[Any]], beside: dict[int, list[Any]], body: Iterator[Sequence[Any]], margin: range, source: str
 ) -> tuple[dict[int, str], bool]:
-    """Append each column's cells, down to the last that holds anything.
+    """Append each column's cells, down to the last row that holds anything in those that are `kept`.
 
     Returns the captions and titles in the margin by row, and whether other columns go on further down.
     """
     captions: dict[int, str] = {}
-    width, count, last_filled = max([*kept, *statuses, margin.stop - 1]) + 1, 0, 0
+    width, count, last_filled = max([*kept, margin.stop - 1]) + 1, 0, 0
     while count <= MAX_ROWS + _BLOCK_ROWS and (block := list(islice(body, _BLOCK_ROWS))):
         if not count:
             block[:3] = [() if _is_decoration(row, at) else row for at, row in enumerate(block[:3])]
         if min(map(len, block)) < width:
             block = [[*row, *[None] * (width - len(row))] for row in block]
-        columns = {at: [row[at] for row in block] for at in {*kept, *margin, *statuses}}
+        columns = {at: [row[at] for row in block] for at in {*kept, *margin}}
         for at, cells in kept.items():
             cells.extend(columns[at])
-        captions |= captions_by_row(*(columns[at] for at in (*margin, *statuses)), first_row=count)
+        for at, cells in beside.items():
+            cells.extend(row[at] if at < len(row) else None for row in block)
+        captions |= captions_by_row(*(columns[at] for at in margin), first_row=count)
         for number, row in enumerate(block, count):
             if not row[width - 1] and _is_title(row[margin.start : width]):
                 captions[number] = row[margin.start]
@@ -124,7 +130,7 @@ def _fill(
         raise IntervalError(
             f"{source} has more than the limit of {MAX_ROWS:,} rows, header included. Split it, or take a sample."
         )
-    for cells in kept.values():
+    for cells in (kept | beside).values():
         del cells[count:]
     return {row: text for row, text in captions.items() if row < count}, last_filled > count
 

@@ -12,7 +12,6 @@ from xl_intervals.inputs.block import Block
 from xl_intervals.inputs.files.header import Rows, is_empty, letter_of
 from xl_intervals.inputs.frames import read_python
 from xl_intervals.inputs.remarks import Remark
-from xl_intervals.inputs.table.mixed_periods import MOST_MIXED_ROWS
 
 
 class SourceCells(NamedTuple):
@@ -55,13 +54,14 @@ class Extract:
     decimal: str | None = None  # the decimal separator, where the file's form settles it
     has_addresses: bool = False  # its user sees cells such as D17, and not lines
     captions: dict[int, str] = field(default_factory=dict)  # by row: a word such as "Total" at the table's edge
-    margin: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # by header: first columns that name periods
+    margin: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # by header: columns of periods or statuses
     other_sheets: list[str] = field(default_factory=list)
     across: bool = False  # the sheet has a row for each of these columns
     hidden_count: int = 0  # rows that the sheet hides
     hidden: Ints | None = None  # those rows, if they are to be left out
     remarks: list[Remark] = field(default_factory=list)
     addresses: Sequence[tuple[int, int]] = ()  # where each row was one cell: its row from 1, and its column from 0
+    sheets: Sequence[str] = ()  # and its sheet, where they come from several
 
     @property
     def size(self) -> int:
@@ -69,12 +69,18 @@ class Extract:
 
     @cached_property
     def _margin_block(self) -> Block | None:
-        return read_python(self.source, self.margin) if self.margin and self.size < MOST_MIXED_ROWS else None
+        return read_python(self.source, self.margin) if self.margin else None
+
+    @property
+    def row_word(self) -> str:
+        """What `row_name` names."""
+        return "cell" if self.addresses else "column" if self.across else "row"
 
     def row_name(self, row: int) -> str:
-        """As the sheet shows it: "12", or "L" where the data run across, or "L12"."""
+        """As the sheet shows it: "12", or "L" where the data run across, or "L12", or "'2024'!L12"."""
         if self.addresses:
-            return f"{letter_of(self.addresses[row][1])}{self.addresses[row][0]}"
+            sheet = f"'{self.sheets[row]}'!" if self.sheets else ""
+            return f"{sheet}{letter_of(self.addresses[row][1])}{self.addresses[row][0]}"
         return letter_of(self.first_row + row - 1) if self.across else str(self.first_row + row)
 
     def address(self, column: FileColumn, row: int) -> str:

@@ -176,6 +176,13 @@ def _joined(upper: list[str], lower: list[str], wanted: Sequence[str]) -> list[s
     return names
 
 
+def blocks_of(header: Header) -> list[range]:
+    """The columns from each place where the header's first name stands, to the next or to a column with no name."""
+    first = first_name(header.names)
+    outline = "".join("F" if name == first else "x" if name else " " for name in header.names)
+    return [range(*run.span()) for run in re.finditer("Fx+", outline)]
+
+
 def span_of(header: Header, head: Rows, wanted: Sequence[str]) -> tuple[range, bool]:
     """The table's columns, and whether anything stands beside them. An empty column parts two tables."""
     heights = [sum(not is_empty(cell) for cell in column) for column in zip_longest(*head[max(header.row, 0) :])]

@@ -2,7 +2,8 @@
 
 import io
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
@@ -21,6 +22,8 @@ from xl_intervals.errors import IntervalError
 from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.files import appearance, package
 from xl_intervals.inputs.files.across import unknown_name
+from xl_intervals.inputs.files.continued import carry_on, in_series, joined
+from xl_intervals.inputs.files.down import NoRows
 from xl_intervals.inputs.files.extract import Extract, SourceCells, Wanted
 from xl_intervals.inputs.files.header import Header, did_you_mean, listed, locate_header
 from xl_intervals.inputs.files.sheet import find_table
@@ -34,11 +37,12 @@ def read_workbook(content: bytes, name: str, wanted: Wanted, sheet: str | None, 
     parts = package.check_package(content, name) if content.startswith(b"PK") else None
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            title, extract = _first_table(book, name, wanted, sheet)
-            if parts is None:
-                extract.note_hidden(appearance.hidden_in_xls(content, book.sheet_names.index(title)), visible)
-            else:
-                _read_package(content, parts, title, book.sheet_names.index(title), extract, visible)
+            tables, others = _tables(book, name, wanted, sheet)
+            for title, extract in tables.items():
+                if parts is None:
+                    extract.note_hidden(appearance.hidden_in_xls(content, book.sheet_names.index(title)), visible)
+                else:
+                    _read_package(content, parts, title, book.sheet_names.index(title), extract, visible)
     except (IntervalError, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # the reader's panics on a damaged file are not Exceptions
@@ -52,6 +56,11 @@ def read_workbook(content: bytes, name: str, wanted: Wanted, sheet: str | None, 
                 "the table (Ctrl+End finds it), or copy the table to a new workbook."
             ) from None
         raise package.damaged(name) from None
+    if len(titles := list(tables)) > 1:
+        sheets = f'sheets "{titles[0]}" to "{titles[-1]}"'
+        sentence = f"The periods carry on through {len(titles)} sheets, which were read as one table."
+        extract = joined(list(tables.values()), f"{name}, {sheets}", sentence, titles)
+    extract.other_sheets = others
     for column in extract.columns.values():
         if CellError in set(map(type, column.cells)):
             column.cells = [cell.value if isinstance(cell, CellError) else cell for cell in column.cells]
@@ -77,12 +86,14 @@ def _read_package(
             appearance.add_number_formats(zipped, part, extract)
 
 
-def _first_table(book: CalamineWorkbook, name: str, wanted: Wanted, sheet: str | None) -> tuple[str, Extract]:
+def _tables(
+    book: CalamineWorkbook, name: str, wanted: Wanted, sheet: str | None
+) -> tuple[dict[str, Extract], list[str]]:
+    """By its sheet's title: the first table, with any that carry it on. And the other sheets that could be picked."""
     sheets = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     titles = [entry.name for entry in sorted(sheets, key=lambda entry: entry.visible != SheetVisibleEnum.Visible)]
     if not titles:
         raise IntervalError(f"{name} has no worksheet. Check that it is the right file.")
-    tried: list[tuple[str, SourceCells, Header]] = []
 
     @lru_cache(maxsize=1)  # many sheets may be tried, but only one need be in memory
     def opened(title: str) -> CalamineSheet:
@@ -92,12 +103,35 @@ def _first_table(book: CalamineWorkbook, name: str, wanted: Wanted, sheet: str |
         """From the top of the sheet, but from its first column in use."""
         return opened(title).iter_rows(preserve_errors=True, empty_as_none=True)
 
-    for title in titles if sheet is None else [_named_sheet(titles, sheet, name)]:
+    def look_at(title: str) -> tuple[SourceCells, Header]:
         source = f'{name}, sheet "{title}"' if len(titles) > 1 else name
         head, (_, first_column) = list(islice(rows_of(title), HEAD_ROWS)), opened(title).start or (0, 0)
         header = locate_header(head, wanted.names, first_column)
-        tried.append((title, SourceCells(source, head, partial(rows_of, title), 1, first_column), header))
-        numbers = sum(type(cell) in (float, int) for row in head for cell in row)
+        return SourceCells(source, head, partial(rows_of, title), 1, first_column), header
+
+    if sheet is not None:
+        title, extract = _first_table([_named_sheet(titles, sheet, name)], look_at, wanted)
+        return {title: extract}, []
+    title, extract = _first_table(titles, look_at, wanted)
+    shown = [entry.name for entry in sheets if entry.visible == SheetVisibleEnum.Visible]
+    tables = {}
+    for other in in_series(title, shown):
+        with suppress(NoRows):  # a year that has not begun
+            if found := extract if other == title else find_table(*look_at(other), wanted):
+                tables[other] = found
+    if title in tables and carry_on(list(tables.values()), are_titled=True):
+        return tables, titles
+    return {title: extract}, [other for other in titles if other != title]
+
+
+def _first_table(
+    titles: list[str], look_at: Callable[[str], tuple[SourceCells, Header]], wanted: Wanted
+) -> tuple[str, Extract]:
+    tried: list[tuple[str, SourceCells, Header]] = []
+    for title in titles:
+        cells, header = look_at(title)
+        tried.append((title, cells, header))
+        numbers = sum(type(cell) in (float, int) for row in cells.head for cell in row)
         if header.merit[:2] == (0, 0) and (wanted.names or (numbers >= _FEWEST_NUMBERS and any(header.names))):
             tried = tried[-1:]
             break
@@ -105,7 +139,6 @@ def _first_table(book: CalamineWorkbook, name: str, wanted: Wanted, sheet: str |
     tried.sort(key=lambda each: each[2].merit, reverse=True)
     for title, cells, header in tried:
         if extract := find_table(cells, header, wanted):
-            extract.other_sheets = [other for other in titles if other != title and sheet is None]
             return title, extract
     raise unknown_name(*tried[0][1:])
 

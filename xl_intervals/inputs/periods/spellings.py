@@ -133,9 +133,10 @@ WITHOUT_YEAR = (
 )
 # What may follow any of these: what its figures are, and the same period in other words, as in "2024-01 (Jan)".
 MARKS = {
-    "actual": "a|act|actual|actuals|ist",
-    "plan": "b|bud|budget|f|fc|fct|fcst|fcast|forecast|plan|proj|projected|target",
-    "estimate": "e|est|estimate|p",
+    "actual": "a|act|actual|actuals|ist|hist|history|historical|réel",
+    "plan": "b|bud|budget|f|fc|fct|fcst|fcast|forecast|plan|proj|projected|target|projection|outlook|prognose"
+    "|prévision",
+    "estimate": "e|est|estimate|estimated|p",
     "part": "mtd|qtd|wtd|ytd|partial|to date|so far|incomplete",
 }
 _MARK = rf"(?P<flag>(?:(?<=\d)|[- ]\(?)(?P<mark>{'|'.join(MARKS.values())}|r)\.?\)?)?"

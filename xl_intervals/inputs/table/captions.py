@@ -37,7 +37,8 @@ _WORDS = {
     PART: r"(?:of which|thereof|darunter|waarvan|di cui)\b.*",
     DERIVED: r"(?:(?:percent(?:age)?|pct|yoy|annual) )?(?:change|growth|difference)|yoy|cagr|share|range|correlation"
     r"|(?:\w+ )?(?:percentile|quartile)|kurtosis|skewness|correl|iqr|mode|geo(?:metric )?mean|rsd|cv|sem"
-    r"|points possible|diff|(?:std|standard)\W*error|(?:(?:percent|pct) )?of .+",
+    r"|points possible|diff|(?:std|standard)\W*error|(?:(?:percent|pct) )?of .+"
+    r"|(?:upper|lower) (?:(?:spec\w*|control|tolerance)(?: limit)?|limit)|limit: .+",
     PLAN: r"(?:budget|target|plan|goal|forecast|fcst|project(?:ed|ion)|predict(?:ed|ion)|(?:\w+ )?benchmark"
     r"|(?:prior|last|next) year|soll|ziel)(?: (?:fy)?\d{2,4})?",
     EXAMPLE: r"(?:e\.g\b|eg[.:]|ex[.:]|z\. ?b\b).*"
@@ -63,6 +64,10 @@ _SIBLINGS = {
     "budget": {b"premium", b"standard", b"luxury", b"economy", b"basic"},
     "total": {b"shell", b"bp", b"esso", b"exxon", b"exxonmobil", b"chevron"},
 }
+
+# Alone, UCL is a university and LSL a currency.
+_LIMITS = ({b"usl", b"lsl"}, {b"ucl", b"lcl"}, {b"upper limit", b"lower limit"})
+_BESIDE_LIMITS = {"usl", "lsl", "ucl", "lcl", "cl", "nominal"}
 
 # A country or a bloc is a total where a table lists it beside its parts.
 # Some of each one's members, of which a table must have a third, and its own names.
@@ -126,6 +131,8 @@ def _captions_among(texts: Iterable[str]) -> dict[str, str]:
     if b"world" in distinct and any(names.fullmatch("world") for names in blocs):
         blocs.append(_GROUP_OF_COUNTRIES)
     found = {text: TOTAL_FOR + text for names in blocs for text in texts if names.fullmatch(fold(text))}
+    if any(pair <= distinct for pair in _LIMITS):
+        found |= {text: f"Limit: {text}" for text in texts if fold(text) in _BESIDE_LIMITS}
     if _ANY.search(b"\n".join(distinct).decode()):
         for text in texts:
             if _ANY.search(text.casefold()) and caption_of(text) and distinct.isdisjoint(_SIBLINGS.get(fold(text), ())):

@@ -117,7 +117,8 @@ def _is_over_the_header(columns: list[Column], numeric: list[Column], row: int, 
     has_figures = (kinds == Kind.NUMBER).any(axis=0)
     for at in (kinds[:, : _ROWS_COMPARED // 2] == Kind.WORD).all(axis=0).nonzero()[0].tolist():
         names = [name_in(column, row + at) for column in columns]
-        is_new = not any(names == [name_in(column, above) for column in columns] for above in headings)
+        given = [column.block.names[column.index] for column in columns if column.block.names]
+        is_new = names != given and not any(names == [name_in(c, above) for c in columns] for above in headings)
         is_header = (
             len(set(names)) == len(names)
             and all(is_proper_word(column, row + at) for column in numeric)

@@ -14,7 +14,7 @@ from xl_intervals.inputs.periods.evidence import may_be_periods
 from xl_intervals.inputs.periods.names import is_year
 from xl_intervals.inputs.predictors import Predictor
 from xl_intervals.inputs.table import refusals
-from xl_intervals.inputs.table.last_period import refuse_strays_at_end
+from xl_intervals.inputs.table.last_period import check_timeline
 from xl_intervals.inputs.table.per import summed
 from xl_intervals.inputs.table.reader import MAX_GROUPS, Reader
 from xl_intervals.inputs.table.record import Table, default_name
@@ -46,7 +46,7 @@ def read_table(ys: Block, xs: Block, weights: Block | None, options: Options) ->
     if not options.as_is:
         refuse_stand_ins(table, of_y, of_x)
         if options.forecast and not options.per:
-            refuse_strays_at_end(table)
+            check_timeline(table)
     return summed(table, options.per, every_row) if options.per else table
 
 

@@ -34,6 +34,7 @@ from xl_intervals.inputs.table.headers import (
 from xl_intervals.inputs.table.mixed_periods import marked_periods, mixed_periods, rows_that_are_no_period
 from xl_intervals.inputs.table.record import Table, default_name, find_column
 from xl_intervals.inputs.table.stand_ins import without_missing
+from xl_intervals.inputs.table.statuses import planned_rows
 from xl_intervals.inputs.table.summaries import ends, find_totals
 from xl_intervals.inputs.table.summaries.sums import is_grand_total
 
@@ -137,10 +138,8 @@ class Reader:
         examples = rows_called(captions, EXAMPLE)
         if 0 < len(examples) <= _MOST_EXAMPLES and self._live[: max(examples) + 1].sum() == len(examples):  # on top
             self._set_aside(record.EXAMPLE, examples)
-        if len(rows_called(captions, ACTUAL)) > 2:  # unless the model tells the plans from those, by a label
-            plans = [row for row in rows_called(captions, PLAN) if all(x.cell(row) != captions[row] for x in self._x)]
-            if not self._are_chosen(planned := np.intersect1d(plans, self._rows_with_y()).astype(np.intp)):
-                self._set_aside(record.PLAN, planned)
+        if not self._are_chosen(planned := self._planned(captions)):
+            self._set_aside(record.PLAN, planned)
 
         numeric = [column for column in self._numeric() if column is not self._y]
         labels = [column for column in self._x if column not in numeric]
@@ -157,6 +156,16 @@ class Reader:
         self._leave_out(record.BELOW, ends.closing_block(search, self._rows_with_y(), filled))
         self._fill_down(totals.tolist(), captions)
         self._read_blanks_as_no()
+
+    def _planned(self, captions: dict[int, str]) -> Ints:
+        """Plans among actual figures, unless the model tells them from those."""
+        with_y, plans = self._present & ~np.isnan(self._y.values), np.zeros(len(self._live), bool)
+        if len(rows_called(captions, ACTUAL)) > 2:
+            called = rows_called(captions, PLAN)
+            plans[[row for row in called if all(x.cell(row) != captions[row] for x in self._x)]] = True
+        for column, name in self._outside.items():
+            plans[planned_rows(column, name, with_y)] = True
+        return np.flatnonzero(plans & with_y & self._live)
 
     def _words(self) -> Words:
         return Words([self._y, *self._x], self._numeric(), [self._y_name, *self._headers], self._live)

@@ -50,7 +50,7 @@ def data_sheet(answers: Answers) -> Section:
         return whole
 
     numbers: Any = list(map(extract.row_name, rows.tolist())) if extract.across else rows + extract.first_row
-    columns = [ListColumn("Source column" if extract.across else "Source row", numbers, "0")]
+    columns = [ListColumn(f"Source {extract.row_word}", numbers, "0")]
     if table.per:  # the rows are sums
         columns = []
     elif (label := study.request.label) in extract.columns and label not in study.source.names:

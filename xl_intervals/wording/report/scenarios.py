@@ -106,7 +106,10 @@ def _numbers(answers: Answers, rows: Ints) -> list[ListColumn]:
     study = answers.study
     columns = [ListColumn("Scenario", (rows + 1).tolist(), "0")] if are_numbered(answers) else []
     if not study.is_forecast and len(answers.question_rows) == len(answers.cases):
-        columns.append(ListColumn("Source row", list(map(study.source.extract.row_name, answers.question_rows[rows]))))
+        extract = study.source.extract
+        columns.append(
+            ListColumn(f"Source {extract.row_word}", list(map(extract.row_name, answers.question_rows[rows])))
+        )
     return columns
 
 

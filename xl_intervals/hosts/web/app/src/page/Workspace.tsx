@@ -44,7 +44,7 @@ export function Workspace({ engine, host, source, onClose }: Props & { onClose()
             <select value={sheet || opened.result?.sheet} onChange={(event) => setSheet(event.currentTarget.value)}>
               {sheets.map((name) => (
                 <option key={name} value={name}>
-                  {name}
+                  {name || "All periods"}
                 </option>
               ))}
             </select>
