@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Ints
+from xl_intervals.core.checks.copies import flat_end
 from xl_intervals.core.checks.forecasts import Trials, verdict_on
 from xl_intervals.core.checks.running_total import is_running_total
 from xl_intervals.errors import IntervalError
@@ -100,6 +101,9 @@ def _surprises(forecast: ForecastMethod, unit: str) -> Iterator[Finding]:
     table, timeline, fit = forecast.table, forecast.timeline, forecast.forecaster.fit
     if is_running_total(forecast.y) and _keeps_its_surprises(forecast.y):
         yield Finding("Warning", "running_total", unit=unit, has_timeline=True)
+    if count := flat_end(forecast.y):
+        place = Place(table.ys, table.rows[timeline.order[[-count]]])
+        yield Finding("Warning", "flat_end", count=count, unit=unit, y=forecast.y[-1], place=place)
     fitted = fit.periods + forecast.forecaster.last
     spikes = timeline.order[np.searchsorted(timeline.periods, fitted[fit.is_spike])]
     if fit.is_spike[-1]:

@@ -50,6 +50,7 @@ def findings(method: TextbookMethod, scenarios: Scenarios, asked: Ints, level: f
 
 def _of_errors(method: TextbookMethod, errors: Errors, calendar: Calendar | None, level: float) -> Iterator[Finding]:
     table, options = method.table, method.options
+    yield from rows.copied(table)
     scatter = Scatter(method, errors)
     held = backtest.held_when_left_out(errors, Coverage(level))
     covered = Remedy("adaptive_allows") if options.adaptive else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from xl_intervals.core.checks.copies import pasted_rows
 from xl_intervals.core.checks.duplicates import near_duplicate
 from xl_intervals.core.checks.errors import Errors
 from xl_intervals.core.checks.harm import Harm
@@ -64,6 +65,11 @@ def steering_rows(table: Table, errors: Errors) -> Finding:
     if (lever := lone_lever(errors)) is not None:
         return Finding("Note", "lone_x", place=Place(table.xs, [table.rows[lever]]))
     return Finding("OK", "no_outlier")
+
+
+def copied(table: Table) -> Iterator[Finding]:
+    if len(copies := pasted_rows(table.y, table.x)):
+        yield Finding("Warning", "copied_rows", count=len(copies), place=Place(table.ys, table.rows[copies[:1]]))
 
 
 def duplicates(regression: Regression) -> Iterator[Finding]:

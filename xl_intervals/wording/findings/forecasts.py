@@ -15,6 +15,10 @@ FINDINGS = {
         "The last value, {place:60} ({y:number}), is far out of line. It may be a one-off or a new level, and the "
         "forecast lies between the two.",
         "If it is a typo, a one-off or a part-filled {unit}, clear it."),
+    "flat_end": Wording("Copied values",
+        "The last {count:,} {unit}s all hold {y:number}, from {place:60}, though earlier ones vary. The forecast takes "
+        "them for actual figures.",
+        "If they are a plan or were filled down, clear them."),
     "new_level": Wording("Change of level",
         "{y_name} moved to a new level, from {when}[?others , and {others} {others:time|times} before]. "
         "The forecast goes on from the new level."),

@@ -15,6 +15,9 @@ FINDINGS = {
     "perfect_fit": Wording("Perfect fit",
         "Every row lies exactly on the fit, so the ranges have no width.",
         "If that is a surprise, check that {y_name} is not calculated from the drivers."),
+    "copied_rows": Wording("Copied values",
+        "{count:,} rows repeat earlier ones exactly, from {place:60}. Copies make the fit look surer than it is.",
+        "Remove any rows that were pasted twice."),
     "no_clear_slope": Wording("No clear slope",
         "At {level:level}, the slope could be zero, so the driver may explain nothing.",
         "Add rows over a wider range of its values, or try another driver."
