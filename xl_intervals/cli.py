@@ -14,12 +14,14 @@ from typing import Any, NoReturn
 
 from xl_intervals.doors import worded_for
 from xl_intervals.errors import IntervalError
+from xl_intervals.threads import use_one_core
 
 _TREES = Path(__file__).parent / "data" / "trees.csv"
 _QUESTION = ("y", "x", "at", "new", "forecast", "by", "weights", "label", "target", "year_end", "level")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    use_one_core()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

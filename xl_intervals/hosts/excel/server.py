@@ -1,5 +1,6 @@
 """The Python process behind Excel: xlwings' COM server, and the way VBA's calls enter and leave it."""
 
+import gc
 import importlib
 import sys
 import time
@@ -39,6 +40,7 @@ def _call_directly(_server: object, module: str, entry: str, request: tuple[Any,
 def serve(class_id: str) -> None:
     # Loaded first, so that a broken library stops the start with its reason in the log.
     importlib.import_module(_BRIDGE)
+    gc.freeze()  # or each full collection would walk through all of numpy and scipy
     # This becomes the default member of xlwings' private server class. To call a member by name, as CallUDF, VBA
     # must first look it up, which is a second trip between the processes.
     xlwings.com_server.XLPython._value_ = _call_directly
