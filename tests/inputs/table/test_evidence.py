@@ -161,6 +161,23 @@ def test_labels_are_filled_down_and_scattered_gaps_are_not():
     assert len(table(Y, [x if at % 3 == 0 else None for at, x in enumerate(X)]).y) == 4
 
 
+@pytest.mark.parametrize("mark", ['"', "''", "”", "〃", '-"-', "-do-", "Ditto", "same as above"])
+def test_a_ditto_mark_repeats_the_cell_above(mark):
+    def marked(cells):
+        return [mark if at and cell == cells[at - 1] else cell for at, cell in enumerate(cells)]
+
+    ys, xs = [*Y[:5], Y[4], *Y[6:]], [*X[:8], X[7], X[7], *X[10:]]
+    regions = ["North"] * 4 + ["South"] * 4 + ["West"] * 4
+    untidy = column(*marked(ys)), grid(marked(xs), marked(regions))
+    assert_same(REG_PI(*untidy), REG_PI(column(*ys), grid(xs, regions)))
+    assert any("ditto mark" in str(line) for line in REG_CHECK(*untidy))
+
+
+@pytest.mark.parametrize("labels", [['"', "cm", '"', "ft"], ["Di.", "Mi.", "Do.", "Fr."]])
+def test_inches_and_thursdays_are_no_ditto_marks(labels):
+    assert len(table(Y, X, labels * 3).predictors[1].levels) == len(set(labels))
+
+
 @pytest.mark.parametrize("total", [(300,), ("Total",)])
 def test_a_total_among_scenarios_is_none(total):
     ys, xs, plan = column(*Y), column(*(2 * x for x in X)), (90, 100, 110)

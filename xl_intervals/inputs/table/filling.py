@@ -1,4 +1,4 @@
-"""Blank cells that are not missing: under a label that heads its block, or in a column that marks some rows only."""
+"""Cells that stand for another value: ditto marks, blanks under a block's label, and blanks that say no."""
 
 import itertools
 import re
@@ -7,6 +7,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Mask
 from xl_intervals.inputs.block import Others
+from xl_intervals.inputs.cells import fold
 from xl_intervals.inputs.columns import Column, Kind
 from xl_intervals.inputs.labels import spellings_in
 from xl_intervals.inputs.periods.names import is_year_or_date
@@ -14,6 +15,21 @@ from xl_intervals.inputs.periods.names import is_year_or_date
 _NO_LABEL = "(none)"  # which sorts first, and so is the baseline
 _HOLIDAY = re.compile(r"holiday|feiertag", re.IGNORECASE)
 _OCCASION = re.compile(rf"{_HOLIDAY.pattern}|promo|\bevents?\b|campaign|\boffers?\b|aktion", re.IGNORECASE)
+# Not "do.", which is also Thursday in German and Dutch.
+_DITTO = re.compile(r"""[-–— ]*(?:["“”„〃″]|''|’’|,,|ditt?o\.?|(?:same )?as above)[-–— ]*|- ?do ?-""")
+
+
+def repeated_by_dittos(column: Column, rows: Mask) -> Others | None:
+    """The rows that hold a ditto mark, and the cell that each takes from above. One on top may mean inches."""
+    if column.is_plain:
+        return None
+    words = np.unique(column.text_codes[rows & (column.kinds == Kind.WORD)]).tolist() if column.texts else []
+    if not (marks := [code for code in words if _DITTO.fullmatch(fold(column.texts[code]))]):
+        return None
+    is_ditto = rows & np.isin(column.text_codes, marks)
+    dittos, written = is_ditto.nonzero()[0], (rows & ~is_ditto & (column.kinds != Kind.BLANK)).nonzero()[0]
+    above = written.searchsorted(dittos) - 1
+    return None if above[0] < 0 else (dittos, [column.cell(row) for row in written[above].tolist()])
 
 
 def meaning_of_blank(column: Column, header: str, rows: Mask) -> float | str | None:

@@ -24,7 +24,7 @@ from xl_intervals.inputs.remarks import Remark
 from xl_intervals.inputs.table import record, refusals
 from xl_intervals.inputs.table.captions import ACTUAL, EXAMPLE, PART, PLAN, captions_in, plainest, rows_called
 from xl_intervals.inputs.table.ending import Words
-from xl_intervals.inputs.table.filling import filled_down, meaning_of_blank
+from xl_intervals.inputs.table.filling import filled_down, meaning_of_blank, repeated_by_dittos
 from xl_intervals.inputs.table.headers import (
     find_header,
     holds_numbers,
@@ -126,6 +126,7 @@ class Reader:
     def _leave_out_what_is_not_data(self) -> None:
         """From the coarse to the fine: other periods, other tables, notes, totals, and what lies beyond those."""
         filled = self._present.copy()
+        self._read_ditto_marks()
         self._keep_one_kind_of_period()
         captions = plainest(self._ys.captions, captions_in([*self._x, *self._dropped], self._present))
         words = self._words()
@@ -199,6 +200,15 @@ class Reader:
                         self._edit({}, {column.index: mixed.with_years})
                         sentence = f"In {name or 'xs'}, a period with no year was given the year above it."
                         self._remarks.append(Remark("Years filled down", sentence))
+
+    def _read_ditto_marks(self) -> None:
+        edits: list[dict[int, Others]] = [{}, {}]
+        for column in (self._y, *self._x):
+            if repeated := repeated_by_dittos(column, self._present):
+                edits[column is not self._y][column.index] = repeated
+                sentence = f"A ditto mark was read as the cell above it: {column.place(repeated[0][0])}."
+                self._remarks.append(Remark("Ditto marks", sentence))
+        self._edit(*edits)
 
     def _read_blanks_as_no(self) -> None:
         for at, column in enumerate(self._x):

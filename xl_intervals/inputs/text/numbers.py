@@ -19,8 +19,9 @@ _CURRENCY = (
 )
 _SIGNS = {"EUR": "€", "GBP": "£", "JPY": "¥", "円": "¥", "INR": "₹", "Rs": "₹", "Rs.": "₹", "PLN": "zł", "CZK": "Kč"}
 _SIGNS |= dict.fromkeys(("USD", "CAD", "AUD", "NZD"), "$") | dict.fromkeys(("SEK", "NOK", "DKK"), "kr")
-_POWERS = {"k": 3, "K": 3, "Tsd": 3, "thousand": 3, "M": 6, "m": 6, "MM": 6, "mn": 6, "Mio": 6, "million": 6}
-_POWERS |= {"B": 9, "bn": 9, "Bn": 9, "Mrd": 9, "billion": 9}
+_POWERS = {"k": 3, "K": 3, "Tsd": 3, "M": 6, "m": 6, "MM": 6, "mn": 6, "Mio": 6, "B": 9, "bn": 9, "Bn": 9, "Mrd": 9}
+_WORDS = {"thousand": 3, "lakh": 5, "lakhs": 5, "million": 6, "crore": 7, "crores": 7, "billion": 9}
+_POWERS |= _WORDS | {word.title(): power for word, power in _WORDS.items()}
 # How statistical tables mark a value as provisional, estimated or revised, or point to a note.
 _FLAG = (
     r"\*{1,3}|[†‡ᵖᵉʳ¹²³⁴⁵⁶⁷⁸⁹]⁾?|(?<=\s)(?:[bdefpru]{1,2}|[EPR]|\(?\d\)|Actuals?)|\[(?:[a-zA-Z]{1,2}|note \d+|YR\d+)\]"
