@@ -1,6 +1,7 @@
 """Which cells of a column are the same label."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -18,6 +19,11 @@ _SHORT_CODE = re.compile(r"[a-z]{1,2}|(?:([a-z])\1+)+")
 _SHORT_WORDS = {"y", "n", "m", "f", "no", "ok", "ja", "si", "on", "up", "in", "na", "uk", "us", "eu", "mr", "ms", "tv"}
 _ANSWERS = {"y": "yes", "n": "no"}
 _JOINT = re.compile(r"(?<=[^\W\d_]{2})[-_ ](?=[^\W\d_]{2})| (?=and\b)|(?<=\band) ")
+# After a word, so that the grade A* stays apart from A. Two stars or more are a rating.
+_NOTE_MARK = re.compile(r"(?<=[^\W\d_]{4}) ?(?:[*†‡]|\[note \d+\]|\((?:cont(?:inued|'?d)?\.?)\))$")
+_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_LONG_WORD = re.compile(r"[^\W\d_]{5,}")  # in a shorter one, a letter or an accent more makes another word
+_MOST_ROWS_OF_A_TYPO = 2
 _DECIMAL = re.compile(r"[0-9]+[.,][0-9]*[1-9]0*")
 
 
@@ -62,10 +68,12 @@ def keys_for(spellings: list[tuple[str, Key]], as_is: bool) -> list[Key]:
 
 
 def _loosely(key: Key) -> Key:
-    """The same for "North-East" and "North East", "R&D" and "R and D", two kinds of apostrophe, and "Y" and "Yes"."""
+    """The same for "North-East" and "North East*", "R&D" and "R and D", "Zürich" and "Zurich", and "Y" and "Yes"."""
     if not isinstance(key, str):
         return key
-    return _ANSWERS.get(key) or _JOINT.sub("", key.replace("’", "'").replace("&", "and"))
+    key = _ANSWERS.get(key) or _JOINT.sub("", _NOTE_MARK.sub("", key.replace("’", "'").replace("&", "and")))
+    is_accented = not key.isascii() and _LONG_WORD.search(key)
+    return _ACCENT.sub("", unicodedata.normalize("NFD", key)) if is_accented else key
 
 
 def _may_be_code(text: str, meaning: Key) -> bool:
@@ -86,6 +94,21 @@ def positions_among(keys: Iterable[Key], spellings: list[tuple[str, Key]]) -> li
         otherwise = np.nan if fold(written) in kept_apart else loose.get(_loosely(meaning), np.nan)
         found.append(next((position[key] for key in candidates if key in position), otherwise))
     return found
+
+
+def likely_typos(rows: dict[str, int]) -> dict[str, str]:
+    """Rare labels that are one slip of the finger from a far commoner one, each with that one."""
+    rare = [label for label, count in rows.items() if count <= _MOST_ROWS_OF_A_TYPO]
+    usual = [label for label, count in rows.items() if count > 2 * _MOST_ROWS_OF_A_TYPO] if rare else []
+    meant = {form: label for label in usual for form in _less_a_letter(label)}
+    return {label: meant[min(forms)] for label in rare if meant and (forms := _less_a_letter(label) & meant.keys())}
+
+
+def _less_a_letter(label: str) -> set[str]:
+    """Two labels share one of these if a letter was dropped, added, mistyped or swapped with the next."""
+    text = label.casefold()
+    places = [at for word in _LONG_WORD.finditer(text[:100]) for at in range(word.start() + 1, word.end())]
+    return {text, *(text[:at] + text[at + 1 :] for at in places)}
 
 
 def commonest(counts: dict[str, int]) -> str:

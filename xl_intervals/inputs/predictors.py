@@ -10,7 +10,7 @@ from xl_intervals.core.terms import MAX_TERMS
 from xl_intervals.errors import NUM, IntervalError
 from xl_intervals.inputs.cells import show
 from xl_intervals.inputs.columns import Column, Kind, Spelling
-from xl_intervals.inputs.labels import Key, commonest, keys_for, positions_among, spellings_in
+from xl_intervals.inputs.labels import Key, commonest, keys_for, likely_typos, positions_among, spellings_in
 from xl_intervals.inputs.periods.column import Periods
 from xl_intervals.inputs.periods.units import start_of_period
 from xl_intervals.inputs.remarks import Remark
@@ -18,7 +18,7 @@ from xl_intervals.inputs.text.dates import LAST_SERIAL, date_of, write_date
 from xl_intervals.inputs.text.misread_dates import refuse_misread_dates
 
 ALL_GROUPS = -1  # the code of * in a scenario's group column
-_MERGES_SHOWN = 3
+_LABELS_SHOWN = 3
 _SERIALS = (1, LAST_SERIAL)
 
 
@@ -97,16 +97,31 @@ def category(named: Predictor, column: Column, used: Ints, most: int, as_is: boo
         )
     ordered = sorted(counts, key=lambda key: (True, key.casefold(), key) if isinstance(key, str) else (False, key))
     labels = tuple(_label(key, counts[key], column) for key in ordered)
-    merged = [
-        f"{' and '.join(map(show, sorted(counts[key].keys() - {label})[:3]))} as {show(label)}"
-        for key, label in zip(ordered, labels, strict=True)
-        if isinstance(key, str) and len(counts[key]) > 1
-    ]
-    more = f", and likewise for {len(merged) - _MERGES_SHOWN:,} more" if len(merged) > _MERGES_SHOWN else ""
-    remarks = (Remark("Labels", f"{name} counts {'; '.join(merged[:_MERGES_SHOWN])}{more}."),) if merged else ()
+    words = {label: counts[key] for key, label in zip(ordered, labels, strict=True) if isinstance(key, str)}
+    remarks = () if as_is else _remarks_on_labels(name, words)
     position = {key: float(index) for index, key in enumerate(ordered)}
     predictor = replace(named, levels=labels, keys=tuple(ordered), spelling=column.spelling, remarks=remarks)
     return predictor, np.array([position[key] for key in keys])[codes]
+
+
+def _remarks_on_labels(name: str, spellings: dict[str, dict[str, int]]) -> tuple[Remark, ...]:
+    """`spellings` holds, for each label, the number of rows with each of its spellings."""
+    merged = [
+        f"{' and '.join(map(show, sorted(rows.keys() - {label})[:3]))} as {show(label)}"
+        for label, rows in spellings.items()
+        if len(rows) > 1
+    ]
+    typos = likely_typos({label: sum(rows.values()) for label, rows in spellings.items()})
+    alike = [f"{show(typo)} is not counted as {show(meant)}" for typo, meant in typos.items()]
+    remarks = [Remark("Labels", f"{name} counts {_first_few(merged)}.")] if merged else []
+    if alike:
+        remarks.append(Remark("Labels that look alike", f"In {name}, {_first_few(alike)}. Correct any typo."))
+    return tuple(remarks)
+
+
+def _first_few(phrases: list[str]) -> str:
+    more = len(phrases) - _LABELS_SHOWN
+    return "; ".join(phrases[:_LABELS_SHOWN]) + (f", and likewise for {more:,} more" if more > 0 else "")
 
 
 def _label(key: Key, spellings: dict[str, int], column: Column) -> str:

@@ -30,16 +30,41 @@ def test_blanks_among_other_labels_are_still_missing():
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("North East", "North-East"), ("R&D", "R and D"), ("Men's", "Men’s"), ("Yes", "Y")]
+    ("one", "other"),
+    [
+        *[("North East", "North-East"), ("R&D", "R and D"), ("Men's", "Men’s"), ("Yes", "Y")],
+        *[("São Paulo", "Sao Paulo"), ("Zurich", "Zürich")],
+        *[("South", f"South{mark}") for mark in ("*", " †", " (cont'd)", " (Continued)", " [note 2]")],
+    ],
 )
 def test_two_spellings_are_one_label_in_scenarios_too(one, other):
     expected = REG_PI(column(*Y), column(*[one, one, "No"] * 8), one)
     assert_same(REG_PI(column(*Y), column(*[one, other, "No"] * 8), other), expected)
 
 
-@pytest.mark.parametrize("labels", [["A-", "A", "A+"], ["AB", "A B", "A-B"], ["N", "NE", "Y"]])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        *[["A-", "A", "A+"], ["AB", "A B", "A-B"], ["N", "NE", "Y"], ["A*", "A", "B"], ["Åre", "Are", "Öre"]],
+        *[["Hotel*", "Hotel**", "Hotel***"], ["South", "South (1)", "South (2)"], ["Первый", "Первыи", "x"]],
+    ],
+)
 def test_grades_and_codes_stay_apart(labels):
     assert len(table(Y, labels * 8).predictors[0].levels) == 3
+
+
+@pytest.mark.parametrize("typo", ["Sotuh", "Soth", "Souuth", "Souyh"])
+def test_a_likely_typo_stays_apart_and_gets_a_note(typo):
+    found = table(Y, [*["North", "South"] * 11, "North", typo])
+    assert len(found.predictors[0].levels) == 3
+    assert [f'"{typo}" is not counted as "South"' in remark.sentence for remark in found.remarks] == [True]
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare"), [("Store 11", "Store 12"), ("Grade A", "Grade B"), ("Zambia", "Gambia"), ("Iran", "Iraq")]
+)
+def test_other_rare_labels_get_none(usual, rare):
+    assert not table(Y, [*["North", usual] * 11, "North", rare]).remarks
 
 
 def test_a_zero_among_labels_is_the_cell_that_is_named():
