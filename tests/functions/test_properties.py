@@ -4,7 +4,7 @@ import datetime as dt
 import math
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.support.cells import DIV0_CELL, NA_CELL, assert_same, column, grid, transposed
@@ -47,6 +47,8 @@ def test_row_order_does_not_matter(seed, options):
 
 
 @given(SEEDS, st.integers(-200, 200), st.integers(-200, 200), st.integers(1, 3))
+@example(1, -21, -20, 1)
+@example(3879150399, -188, -161, 3)
 def test_units_do_not_matter(seed, y_power, x_power, degree):
     _, y, (x, *_) = made_up(seed)
     y_unit, x_unit, options = 10.0**y_power, 10.0**x_power, f"degree={degree}"

@@ -84,7 +84,7 @@ def last_digit(values: Floats) -> Floats:
 
 def rounding_of(values: Floats) -> Floats:
     """How far each value may be from the statistic that it shows: it may be rounded, and so may the data."""
-    return np.minimum(0.75 * last_digit(values), np.abs(values) / 4) + EXACT * (np.abs(values) + EXACT)
+    return np.minimum(0.75 * last_digit(values), np.abs(values) / 4) + EXACT * np.abs(values) + 1e-300
 
 
 class Amounts:

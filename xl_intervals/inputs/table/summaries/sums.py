@@ -173,7 +173,7 @@ class _ColumnWalk:
         is_witnessed = False
         if self._witness:
             other, whole = self._witness[row], self._witness_sums[-1] - self._witness_sums[start]
-            is_witnessed = abs(other - whole) <= ROUNDED * abs(other) + EXACT
+            is_witnessed = abs(other - whole) <= ROUNDED * abs(other) + EXACT * abs(self._witness_sums[start])
             if not is_witnessed and abs(other - whole / length) > ROUNDED * abs(other):
                 return None
         # Only a witness or many digits tell any run from luck, or the total of one row or block from a repeated value.
@@ -204,7 +204,7 @@ def sums_of_any_run(values: Floats, witness: Floats | None = None) -> Ints:
     chances = np.full(len(claims.rows), tries * grain_of(values) / values.mean())
     if witness is not None and not are_proportional(values, witness):
         own, whole = witness[claims.rows], claims.over(np.append(0.0, witness.cumsum()))
-        fits = np.isclose(own, whole, EXACT) | np.isclose(own * (claims.ends - claims.starts), whole, EXACT)
+        fits = np.isclose(own, whole, EXACT, 0) | np.isclose(own * (claims.ends - claims.starts), whole, EXACT, 0)
         is_repeat = (witness == own[:, None]).sum(axis=1) > 1
         chances *= np.where(is_repeat, 1.0, min(grain_of(witness) / np.std(witness), 1.0))
         chances[~fits] = 1.0
