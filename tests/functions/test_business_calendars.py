@@ -254,11 +254,38 @@ def test_a_fortnight_and_the_week_of_a_months_end_are_learnt(step, is_paid, term
     assert effects(xi.fit(y[:180], dates[:180], forecast=True))[term] > 30
 
 
-@pytest.mark.parametrize(("step", "rows"), [("W", 60), ("D", 120)])
-def test_no_fortnight_or_month_is_made_up(step, rows):
+def quarter_end_rush(dates, last_month):
+    days_left = np.asarray((dates + pd.offsets.QuarterEnd(0, startingMonth=last_month) - dates).days)
+    return 100 + 200 * np.exp(-days_left / 6)
+
+
+@pytest.mark.parametrize(("step", "rows", "ahead"), [("D", 400, 91), ("B", 250, 65)])
+@pytest.mark.parametrize("last_month", [1, 3])
+def test_the_rush_at_a_quarters_end_is_learnt(step, rows, ahead, last_month):
+    dates = pd.date_range("2021-01-04", periods=rows + ahead, freq=step)
+    usual = quarter_end_rush(dates, last_month)
+    width, held = widths_over_the_truth(dates, lambda random: usual + 5 * random.normal(size=len(dates)), ahead, 5)
+    assert width <= 3.5  # a range that had to span the rush would be 10 times too wide
+    assert held >= 0.9
+
+
+@pytest.mark.parametrize("is_fiscal", [False, True])
+def test_weeks_show_the_rush_in_calendar_quarters_and_in_those_of_13_weeks(is_fiscal):
+    days = pd.date_range("2021-01-04", periods=7 * 130)
+    weekly = quarter_end_rush(days, 3).reshape(-1, 7).mean(axis=1)
+    dates, usual = days[6::7], 100 + 120 * (np.arange(130) % 13 == 11) if is_fiscal else weekly
+    width, held = widths_over_the_truth(dates, lambda random: usual + 5 * random.normal(size=130), 13, 5)
+    assert width <= 1.7
+    assert held >= 0.9
+    found = effects(xi.fit(usual + 5 * np.random.default_rng(0).normal(size=130), dates, forecast=True))
+    assert found["Season: week 13 of the calendar quarter"] - found["Season: week 6 of the calendar quarter"] > 30
+
+
+@pytest.mark.parametrize(("step", "rows"), [("W", 35), ("W", 60), ("D", 120), ("D", 400)])
+def test_no_fortnight_month_or_quarter_is_made_up(step, rows):
     dates, random = pd.date_range("2021-01-04", periods=rows, freq=step), np.random.default_rng(0)
     fits = [xi.fit(100 + random.normal(size=rows), dates, forecast=True).method.forecaster.fit for _ in range(40)]
-    assert sum(not {"month", "fortnight"}.isdisjoint(fit.places()) for fit in fits) <= 2
+    assert sum(not {"month", "fortnight", "quarter"}.isdisjoint(fit.places()) for fit in fits) <= 2
 
 
 def test_weekends_may_have_a_season_of_their_own():

@@ -13,8 +13,10 @@ from xl_intervals.core.methods.forecast.persistence import remaining
 from xl_intervals.core.methods.forecast.reuse import reused
 
 MAX_HARMONICS, _YEARLY_HARMONICS = 30, 20
+PLAINLY = 2.2  # the doubt of a rare pattern
 NONE = 1e-8  # the variance of a pattern that is not there
 _DAYS_FOR_MONTHS, _ROWS_FOR_MONTHS = 90, 50  # with fewer, their terms would swamp the rough fit
+_DAYS_FOR_QUARTERS = 200  # so that two have ended
 _LONGEST_WHOLE_YEAR = 13  # periods; a longer year is taken to be smooth
 
 
@@ -24,11 +26,15 @@ class Pattern(NamedTuple):
     variances: Floats  # the terms' prior variances, over that of a one-period error: a row for each strength
     log_prior: Floats  # of each strength
     generous: Floats  # variances that let the pattern be whatever it is, for a first, rough fit
-    is_rare: bool = False  # then it is left out unless that fit shows it plainly
+    doubt: float = 0.0  # a rare one is left out unless that fit shows it by so many standard deviations beyond luck
 
     @property
     def size(self) -> int:
         return len(self.generous)
+
+    @property
+    def least_plainness(self) -> float:
+        return self.doubt + float(np.sqrt(self.size))
 
 
 def supported(calendar: ForecastCalendar, periods: Floats) -> list[Pattern]:
@@ -46,9 +52,13 @@ def supported(calendar: ForecastCalendar, periods: Floats) -> list[Pattern]:
             blocks.append(season(name, length, span))
     is_weekly = calendar.step == 7 and "year" in calendar.cycles
     is_enough = span * calendar.step >= _DAYS_FOR_MONTHS and len(periods) >= _ROWS_FOR_MONTHS
-    if days and is_enough and (is_weekly or "week" in calendar.cycles):
+    if days and (is_weekly or "week" in calendar.cycles):
+        rare = [month(days, is_weekly), fortnight(days, is_weekly)] if is_enough else []
+        if calendar.step >= 1 and span * calendar.step >= _DAYS_FOR_QUARTERS:
+            # Luck mimics it in a few weeks, and Christmas and Easter do in days.
+            rare.append(quarter(days, is_weekly, PLAINLY if is_weekly and is_enough else PLAINLY + 1.5))
         place = 0 if is_weekly else 1
-        blocks[place:place] = [month(days, is_weekly), fortnight(days, is_weekly)]
+        blocks[place:place] = rare
     return blocks
 
 
@@ -131,6 +141,22 @@ def month(days: Days, is_weekly: bool = False) -> Pattern:
     return _rare("month", columns, np.append(_shares(6, np.ones(1)), np.ones(5)))
 
 
+def quarter(days: Days, is_weekly: bool, doubt: float) -> Pattern:
+    """The rush as a quarter closes. A fiscal quarter may end with any of three months, or be 13 weeks long."""
+
+    def of_days(dates: Dates) -> Floats:
+        working = np.exp(-dates.working_days_left / np.array([[1.0], [5.0]])) * (dates.weekday < SATURDAY)
+        closing = np.vstack([working, np.exp(-dates.days_left / np.array([[3.0], [9.0]]))])
+        return np.vstack([closing * (dates.month % 3 == place) for place in range(3)])
+
+    def columns(periods: Floats) -> Floats:
+        if not is_weekly:
+            return of_days(Dates(days(periods)))
+        return np.vstack([by_week(of_days, days(periods), 7) / 3, periods % 13 == np.arange(13)[:, None]])
+
+    return _rare("quarter", columns, np.append(np.ones(12), np.full(13 if is_weekly else 0, 0.1)), doubt)
+
+
 def fortnight(days: Days, is_weekly: bool) -> Pattern:
     """How each day differs from one week to the next, as wages and promotions may."""
 
@@ -141,9 +167,9 @@ def fortnight(days: Days, is_weekly: bool) -> Pattern:
     return _rare("fortnight", columns, np.ones(1 if is_weekly else 7))
 
 
-def _rare(name: str, columns: Callable[[Floats], Floats], shape: Floats) -> Pattern:
+def _rare(name: str, columns: Callable[[Floats], Floats], shape: Floats, doubt: float = PLAINLY) -> Pattern:
     table = np.array([NONE, 0.1, 2, 100])[:, None] * shape
-    return Pattern(name, columns, table, np.array([0.0, -2, -2, -2]), table[-1], is_rare=True)
+    return Pattern(name, columns, table, np.array([0.0, -2, -2, -2]), table[-1], doubt)
 
 
 def year(length: float, days: Days | None) -> Pattern:

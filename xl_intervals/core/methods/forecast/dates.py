@@ -37,6 +37,12 @@ class Dates:
         return np.asarray(self.days - (_first_day(march) + sunday - 1))
 
     @property
+    def working_days_left(self) -> Ints:
+        """In the month, from Monday to Friday."""
+        following = (self.days + 1).astype("datetime64[D]")
+        return np.asarray(np.busday_count(following, following + self.days_left.astype("timedelta64[D]")))
+
+    @property
     def is_thanksgiving(self) -> Mask:
         return np.asarray((self.weekday == THURSDAY) & self.between(1122, 1128))
 

@@ -19,7 +19,6 @@ from xl_intervals.core.terms import MAX_CELLS
 from xl_intervals.errors import NUM, IntervalError
 
 _FEWEST_TO_TAME = 12
-_PLAINLY = 2.2  # standard deviations beyond what luck gives, from which a rare pattern is believed
 _SHIFT_LEFT = 2.0  # the size, in ordinary errors, at which a change of level is left in the fit
 _LARGEST_SHIFT = 1e5  # a larger one would cost the covariance all its digits
 _NEW_UNITS = np.log(50)
@@ -46,6 +45,11 @@ class HistoryFit:
         if self.holidays:
             self.blocks.insert(max(0, len(self.blocks) - 1), self.holidays.block)
         patterns = [block.columns(periods) for block in self.blocks]
+        for at, block in enumerate(self.blocks):
+            # Where it is not there, its terms would hide surprises near Christmas from the rough fit.
+            if block.name == "quarter" and not self._shows_at_a_glance(at, patterns, driven):
+                del self.blocks[at], patterns[at]
+                break
         self._origins = np.concatenate([[], *(pattern[:, -1] for pattern in patterns)])
         self.terms = self._stack(driven, patterns, periods)
         self.spikes, self.shifts = np.zeros_like(scales.values), np.zeros(len(periods))
@@ -186,6 +190,15 @@ class HistoryFit:
             rows.append(self.terms[place][:4] if name == "year" else (rough[place] @ self.terms[place])[None])
         return np.vstack([*(each for each in rows if np.abs(each).max(initial=0) > 1e-100), self.periods])
 
+    def _shows_at_a_glance(self, rare: int, patterns: list[Floats], driven: Floats) -> bool:
+        """Whether a block shows in a quick fit, with no other but the week and the holidays."""
+        chosen = [rare, *(at for at, block in enumerate(self.blocks) if block.name in ("week", "holidays"))]
+        terms = np.vstack([*(patterns[at] for at in chosen), driven, self.periods])
+        unlimited = np.full(len(driven) + 1, surprises.UNLIMITED)
+        variances = np.concatenate([*(self.blocks[at].generous for at in chosen), unlimited])
+        found, block = surprises.glance(self.periods, self.scales.values[-1], terms, variances), self.blocks[rare]
+        return found.plainness(slice(block.size)) >= block.least_plainness
+
     def _tame(self) -> Floats:
         """Cuts down spikes, leaves out closures and rare patterns that do not show, and notes changes of level.
         Returns the rough fit's coefficients."""
@@ -214,7 +227,7 @@ class HistoryFit:
 
         used = np.ones(len(self.terms), bool)
         for block, place in zip(self.blocks.copy(), self.places().values(), strict=True):
-            if block.is_rare and (is_lumpy or found.plainness(place) < _PLAINLY + np.sqrt(block.size)):
+            if block.doubt and (is_lumpy or found.plainness(place) < block.least_plainness):
                 used[place] = False
                 self.blocks = [each for each in self.blocks if each is not block]
                 self.holidays = None if block.name == "holidays" else self.holidays

@@ -7,7 +7,7 @@ import numpy as np
 from xl_intervals.core.arrays import Floats, Ints, Mask
 from xl_intervals.core.methods.forecast import cycles, surprises
 from xl_intervals.core.methods.forecast.calendar import Country, Days, ForecastCalendar
-from xl_intervals.core.methods.forecast.cycles import NONE, Pattern
+from xl_intervals.core.methods.forecast.cycles import NONE, PLAINLY, Pattern
 from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, SUNDAY, Dates, by_week, weekday_of
 from xl_intervals.core.methods.forecast.recurring import RULES, fixed, learn, rule_name, rules_of
 from xl_intervals.core.methods.forecast.reuse import reused
@@ -206,7 +206,7 @@ class InMonths(Holidays):
         self._length = length
         self.names = {"Easter": 0, "One more working day": 1, "Leap day": 2}
         table = np.array([[20.0, 1.0, 4.0]])
-        self.block = Pattern("holidays", self.columns, table, np.zeros(1), 30 * table[0], is_rare=country is None)
+        self.block = Pattern("holidays", self.columns, table, np.zeros(1), 30 * table[0], 0.0 if country else PLAINLY)
 
     def typical(self, periods: Floats) -> dict[str, Floats]:
         terms = self.columns(periods)

@@ -154,6 +154,11 @@ def find(
     return found
 
 
+def glance(periods: Floats, values: Floats, terms: Floats, variances: Floats) -> Surprises:
+    """The rough fit alone, with no search for surprises."""
+    return _SurpriseSearch(_rough_fit(periods, terms, variances), values, None).result(np.inf, np.inf)
+
+
 def _is_smooth(values: Floats, residuals: Floats) -> Mask:
     """Where a history that runs in curves has no kink. The rough fit takes the top of a curve, or a steep end, for a
     spike."""

@@ -96,6 +96,9 @@ def _labels(forecast: "ForecastMethod", cycle: str, periods: Floats) -> list[tup
         return [(day, day_name[day]) for day in dates.weekday.tolist()]
     if cycle == "fortnight":
         return [(day, f"fortnightly, as on {np.datetime64(day, 'D')}") for day in dates.days.tolist()]
+    if cycle == "quarter":
+        weeks = np.minimum(((dates.month - 1) % 3 * 30.5 + dates.day + 6) // 7, 13).astype(np.intp)
+        return [(week, f"week {week} of the calendar quarter") for week in weeks.tolist()]
     if cycle == "month" and calendar.step == 7:
         return [(week, f"week {week} of the month") for week in ((dates.day + 6) // 7).tolist()]
     if cycle == "month" and length == 2:
