@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dateutil.easter import easter
+from pandas.tseries.offsets import BDay
 
 import xl_intervals as xi
 from benchmarks import forecast_business, forecast_cases
@@ -281,11 +282,52 @@ def test_weeks_show_the_rush_in_calendar_quarters_and_in_those_of_13_weeks(is_fi
     assert found["Season: week 13 of the calendar quarter"] - found["Season: week 6 of the calendar quarter"] > 30
 
 
-@pytest.mark.parametrize(("step", "rows"), [("W", 35), ("W", 60), ("D", 120), ("D", 400)])
-def test_no_fortnight_month_or_quarter_is_made_up(step, rows):
+def on_working_day(dates, day, roll):
+    return np.asarray(dates == pd.DatetimeIndex([roll(each.replace(day=day)) for each in dates]))
+
+
+def days_in_each_month(months, first, every):
+    return pd.Series(1, pd.date_range(first, "2030", freq=every)).resample("MS").sum()[months].to_numpy()
+
+
+@pytest.mark.parametrize(
+    ("step", "rows", "count", "term"),
+    [
+        ("D", 200, lambda dates: dates.day == 20, "day 20 of the month"),
+        ("B", 160, lambda dates: on_working_day(dates, 10, BDay().rollforward), "or the working day after"),
+        ("B", 160, lambda dates: on_working_day(dates, 25, BDay().rollback), "or the working day before"),
+        ("W-MON", 130, lambda dates: (dates.day <= 20) & (dates.day > 13), "day 20 of the month"),
+        ("MS", 48, lambda dates: days_in_each_month(dates, "2021-01-01", "7D"), "one more Friday"),
+        ("MS", 48, lambda dates: days_in_each_month(dates, "2021-01-08", "14D"), "Friday, as on 2024-01-05"),
+    ],
+)
+def test_days_on_which_money_falls_due_are_learnt(step, rows, count, term):
+    ahead = 12 if step == "MS" else 35
+    dates = pd.date_range("2021-01-04", periods=rows + ahead, freq=step)
+    usual = 100 + 80 * np.asarray(count(dates))
+    y = usual + 4 * np.random.default_rng(0).normal(size=len(dates))
+    model = xi.fit(y[:rows], dates[:rows], forecast=True)
+    band = model.forecast(dates[rows:])
+    assert band.fit == pytest.approx(usual[rows:], abs=12)
+    assert ((band.lower < usual[rows:]) & (usual[rows:] < band.upper)).all()
+    assert np.mean(band.upper - band.lower) < 40
+    assert [size for name, size in effects(model).items() if name.endswith(term)] == [pytest.approx(80, abs=12)]
+
+
+def test_one_accident_or_a_peak_in_july_and_december_is_no_due_day():
+    random = np.random.default_rng(0)
+    for first in pd.date_range("2015", periods=20, freq="5MS"):
+        days, months = pd.date_range(first, periods=130), pd.date_range(first, periods=24, freq="MS")
+        for dates, extra in ((days, np.arange(130) == 70), (months, np.isin(months.month, (7, 12)))):
+            model = xi.fit(100 + 50 * extra + random.normal(size=len(dates)), dates, forecast=True)
+            assert "due days" not in model.method.forecaster.fit.places()
+
+
+@pytest.mark.parametrize(("step", "rows"), [("W", 35), ("W", 60), ("D", 120), ("D", 400), ("MS", 36)])
+def test_no_rare_pattern_is_made_up(step, rows):
     dates, random = pd.date_range("2021-01-04", periods=rows, freq=step), np.random.default_rng(0)
     fits = [xi.fit(100 + random.normal(size=rows), dates, forecast=True).method.forecaster.fit for _ in range(40)]
-    assert sum(not {"month", "fortnight", "quarter"}.isdisjoint(fit.places()) for fit in fits) <= 2
+    assert sum(not {"month", "fortnight", "quarter", "due days"}.isdisjoint(fit.places()) for fit in fits) <= 2
 
 
 def test_weekends_may_have_a_season_of_their_own():

@@ -27,6 +27,7 @@ class Pattern(NamedTuple):
     log_prior: Floats  # of each strength
     generous: Floats  # variances that let the pattern be whatever it is, for a first, rough fit
     doubt: float = 0.0  # a rare one is left out unless that fit shows it by so many standard deviations beyond luck
+    terms: tuple[str, ...] = ()  # their names, where each is an effect of its own
 
     @property
     def size(self) -> int:

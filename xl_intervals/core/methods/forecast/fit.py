@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from xl_intervals.core.arrays import Floats, Mask
-from xl_intervals.core.methods.forecast import cycles, holidays, persistence, surprises
+from xl_intervals.core.methods.forecast import cycles, glance, holidays, persistence, surprises
 from xl_intervals.core.methods.forecast.calendar import WEEK, ForecastCalendar
 from xl_intervals.core.methods.forecast.candidates import Candidates
 from xl_intervals.core.methods.forecast.drivers import Drivers
@@ -41,15 +41,12 @@ class HistoryFit:
             self.blocks = [each for each in self.blocks if -periods[0] >= 2 * calendar.cycles.get(each.name, 0)]
         self._check_size()
         driven = self.drivers.columns(periods, drivers)
-        self.holidays = holidays.for_calendar(calendar, periods, scales.values[-1], driven, settings)
+        self.blocks = glance.settled(self.blocks, driven, periods, scales.values[-1], calendar)
+        no_holidays = [driven, *(each.columns(periods) for each in self.blocks if each.name in ("quarter", "due days"))]
+        self.holidays = holidays.for_calendar(calendar, periods, scales.values[-1], np.vstack(no_holidays), settings)
         if self.holidays:
             self.blocks.insert(max(0, len(self.blocks) - 1), self.holidays.block)
         patterns = [block.columns(periods) for block in self.blocks]
-        for at, block in enumerate(self.blocks):
-            # Where it is not there, its terms would hide surprises near Christmas from the rough fit.
-            if block.name == "quarter" and not self._shows_at_a_glance(at, patterns, driven):
-                del self.blocks[at], patterns[at]
-                break
         self._origins = np.concatenate([[], *(pattern[:, -1] for pattern in patterns)])
         self.terms = self._stack(driven, patterns, periods)
         self.spikes, self.shifts = np.zeros_like(scales.values), np.zeros(len(periods))
@@ -189,15 +186,6 @@ class HistoryFit:
         for name, place in self.places().items():
             rows.append(self.terms[place][:4] if name == "year" else (rough[place] @ self.terms[place])[None])
         return np.vstack([*(each for each in rows if np.abs(each).max(initial=0) > 1e-100), self.periods])
-
-    def _shows_at_a_glance(self, rare: int, patterns: list[Floats], driven: Floats) -> bool:
-        """Whether a block shows in a quick fit, with no other but the week and the holidays."""
-        chosen = [rare, *(at for at, block in enumerate(self.blocks) if block.name in ("week", "holidays"))]
-        terms = np.vstack([*(patterns[at] for at in chosen), driven, self.periods])
-        unlimited = np.full(len(driven) + 1, surprises.UNLIMITED)
-        variances = np.concatenate([*(self.blocks[at].generous for at in chosen), unlimited])
-        found, block = surprises.glance(self.periods, self.scales.values[-1], terms, variances), self.blocks[rare]
-        return found.plainness(slice(block.size)) >= block.least_plainness
 
     def _tame(self) -> Floats:
         """Cuts down spikes, leaves out closures and rare patterns that do not show, and notes changes of level.

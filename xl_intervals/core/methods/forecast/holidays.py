@@ -64,6 +64,16 @@ def for_calendar(
     return InMonths(days, country, periods, round(calendar.step / 30.4))
 
 
+def everywhere(days: Days, step: float) -> Pattern:
+    """The holidays that need no learning."""
+    if step > 30:
+        return InMonths(days, None, np.zeros(1), round(step / 30.4)).block
+    if step > 1:
+        return InWeeks(days, None, np.zeros(1), int(step)).block
+    variances = np.full((1, len(_STRETCHES)), 20.0)
+    return Pattern("holidays", lambda periods: _stretches(Dates(days(periods))), variances, np.zeros(1), variances[0])
+
+
 def _stretches(dates: Dates) -> Floats:
     """The runs of days around Christmas and Easter, in the order of _STRETCHES."""
     after = dates.after_easter

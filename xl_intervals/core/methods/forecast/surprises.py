@@ -44,7 +44,7 @@ class Surprises(NamedTuple):
         return float(np.sqrt(abs(coefficients @ np.linalg.solve(self.covariance[terms, terms], coefficients))))
 
 
-class _RoughFit:
+class RoughFit:
     """Ridge regression on the changes between periods, whose covariance is tridiagonal."""
 
     def __init__(self, periods: Floats, terms: Floats, variances: Floats) -> None:
@@ -70,6 +70,15 @@ class _RoughFit:
         """Each row times the inverse of the covariance."""
         return np.asarray(dpttrs(self._pivots, -1 / self._pivots[:-1], changes.T)[0].T)
 
+    def left_of(self, changes: Floats) -> Floats:
+        """The same, for what the terms leave of each row."""
+        return self.weigh(changes) - changes @ self._solver.T @ self._weighted
+
+    @property
+    def df(self) -> float:
+        """Roughly."""
+        return float((self.shift_precision / self.plain_shift_precision).sum())
+
     def scores(self, values: Floats) -> tuple[Floats, Floats]:
         """The coefficients, and each shift's likeliest size times its precision."""
         changes = np.diff(values)
@@ -77,15 +86,15 @@ class _RoughFit:
         return coefficients, self.weigh(changes[None])[0] - coefficients @ self._weighted
 
 
-_rough_fit = reused(_RoughFit)
+rough_fit = reused(RoughFit)
 
 
 class _SurpriseSearch:
-    def __init__(self, fit: _RoughFit, values: Floats, places: Ints | None) -> None:
+    def __init__(self, fit: RoughFit, values: Floats, places: Ints | None) -> None:
         self._fit, self._places = fit, places
         self._spike_root, self._shift_root = np.sqrt(fit.spike_precision), np.sqrt(fit.shift_precision)
         plain_scores = fit.weigh(np.diff(values)[None])[0]
-        self._plain_sizes = _as_spikes(plain_scores) / fit.plain_spike_precision
+        self._plain_sizes = as_spikes(plain_scores) / fit.plain_spike_precision
         self._plain_steps = plain_scores / fit.plain_shift_precision
         self.spikes, self.shifts = np.zeros(len(values)), np.zeros(len(values) - 1)
         self.coefficients, self._scores = fit.scores(values)
@@ -130,7 +139,7 @@ class _SurpriseSearch:
         return Surprises(spikes, shifts, departures, usual, self.coefficients, self._fit.inverse, self.usual.mean())
 
     def _measure(self) -> None:
-        self._sizes = _as_spikes(self._scores) / self._fit.spike_precision
+        self._sizes = as_spikes(self._scores) / self._fit.spike_precision
         self._steps = self._scores / self._fit.shift_precision
         self.usual = _usual(self._sizes * self._spike_root, self._places)
         self._usual_step = np.maximum(self.usual[1:], self.usual[:-1])
@@ -142,7 +151,7 @@ def find(
     periods: Floats, values: Floats, terms: Floats, variances: Floats, length: float, settings: Settings
 ) -> Surprises:
     """`length` is that of the shortest cycle, whose places may differ in how much they scatter."""
-    fit = _rough_fit(periods, terms, variances)
+    fit = rough_fit(periods, terms, variances)
     found = _search(fit, periods, values, length, settings)
     if length + 2 < len(periods) <= 2 * length:
         for cleaned in (values, values - found.spikes - found.shifts.cumsum()):
@@ -154,9 +163,8 @@ def find(
     return found
 
 
-def glance(periods: Floats, values: Floats, terms: Floats, variances: Floats) -> Surprises:
-    """The rough fit alone, with no search for surprises."""
-    return _SurpriseSearch(_rough_fit(periods, terms, variances), values, None).result(np.inf, np.inf)
+def without_search(fit: RoughFit, values: Floats) -> Surprises:
+    return _SurpriseSearch(fit, values, None).result(np.inf, np.inf)
 
 
 def _is_smooth(values: Floats, residuals: Floats) -> Mask:
@@ -170,7 +178,7 @@ def _is_smooth(values: Floats, residuals: Floats) -> Mask:
     return np.convolve(bends > _KINK * usual, np.ones(3)) == 0
 
 
-def _search(fit: _RoughFit, periods: Floats, values: Floats, length: float, settings: Settings) -> Surprises:
+def _search(fit: RoughFit, periods: Floats, values: Floats, length: float, settings: Settings) -> Surprises:
     rows = len(values)
     places = (periods % length).astype(np.intp) if rows > 8 * length > 8 else None
     search, caution = _SurpriseSearch(fit, values, places), 1 + settings.few_rows / rows
@@ -239,7 +247,7 @@ def _pivots(diagonal: Floats) -> Floats:
     return np.asarray(dpbtrf(np.array([diagonal, np.full(len(diagonal), -1.0)]), lower=1)[0][0] ** 2)
 
 
-def _as_spikes(shift_scores: Floats) -> Floats:
+def as_spikes(shift_scores: Floats) -> Floats:
     """A spike is a shift that the next period takes back."""
     scores = np.append(0.0, shift_scores)
     scores[:-1] -= shift_scores
@@ -247,7 +255,7 @@ def _as_spikes(shift_scores: Floats) -> Floats:
 
 
 def _of_difference(variances: Floats, with_next: Floats) -> Floats:
-    """The variances of `_as_spikes`, from those of the shifts and each one's covariance with the next."""
+    """The variances of `as_spikes`, from those of the shifts and each one's covariance with the next."""
     return np.concatenate([variances[:1], variances[1:] + variances[:-1] - 2 * with_next, variances[-1:]])
 
 

@@ -63,6 +63,9 @@ def coefficients(forecast: "ForecastMethod", coverage: Coverage) -> Coefficients
 def _places(forecast: "ForecastMethod", block: Pattern) -> Iterator[tuple[str, Floats]]:
     """The block's mean terms at each place in its coming cycle, less their mean over all of it."""
     calendar = forecast.forecaster.fit.calendar
+    if block.terms:
+        yield from zip((f"Season: {name}" for name in block.terms), np.eye(block.size), strict=True)
+        return
     if block.name == "fortnight":
         length = 2 * calendar.cycles.get("week", 1)
     else:
