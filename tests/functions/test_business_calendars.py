@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import holidays
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +14,7 @@ import xl_intervals as xi
 from benchmarks import forecast_business, forecast_cases
 from tests.support import businesses
 from xl_intervals.core.methods.forecast.dates import Dates
+from xl_intervals.core.methods.forecast.feasts import days_of_feasts
 
 COMMUTERS = businesses.commuters(1461)
 # name: the business, and the rows of history and ahead
@@ -312,6 +314,39 @@ def test_days_on_which_money_falls_due_are_learnt(step, rows, count, term):
     assert ((band.lower < usual[rows:]) & (usual[rows:] < band.upper)).all()
     assert np.mean(band.upper - band.lower) < 40
     assert [size for name, size in effects(model).items() if name.endswith(term)] == [pytest.approx(80, abs=12)]
+
+
+FEASTS = [("SG", "Chinese New Year"), ("SA", "Eid al-Fitr"), ("SA", "Eid al-Adha"), ("IN", "Diwali")]
+
+
+def official_days(country, feast):
+    calendar = holidays.country_holidays(country, years=range(2001, 2031), language="en_US")
+    days = np.array(sorted(day for day, name in calendar.items() if feast in name and "observed" not in name), "M8[D]")
+    return days[np.append(True, np.diff(days).astype(int) > 20)].astype(int)
+
+
+@pytest.mark.parametrize("at", range(len(FEASTS)))
+def test_lunar_feasts_are_within_a_day_of_the_official_ones(at):
+    official = official_days(*FEASTS[at])
+    misses = np.abs(days_of_feasts(official[0], official[-1])[at][:, None] - official).min(axis=0)
+    assert len(misses) >= 30
+    assert misses.max() <= 1
+    assert np.mean(misses == 0) >= 0.75
+
+
+@pytest.mark.parametrize(("step", "ahead", "noise"), [("D", 360, 6), ("W", 52, 3), ("MS", 12, 1.5)])
+@pytest.mark.parametrize("feast", [FEASTS[1], FEASTS[3]])
+def test_the_run_up_to_a_lunar_feast_is_learnt_with_no_country(step, ahead, noise, feast):
+    days = pd.date_range("2017", "2022-12-31")
+    since = days.to_numpy().astype("M8[D]").astype(int) - official_days(*feast)[:, None]
+    usual = pd.Series(100 + np.interp(since, [-22, -1, 0], [0, 90, 0]).sum(axis=0), days).resample(step).mean()[1:-1]
+    y = usual + noise * np.random.default_rng(0).normal(size=len(usual))
+    model = xi.fit(y[:-ahead], y.index[:-ahead], forecast=True)
+    miss = np.abs(model.forecast(y.index[-ahead:]).fit - usual[-ahead:])
+    assert np.quantile(miss, 0.98) < 3 * noise
+    assert any(name.endswith(feast[1]) for name in effects(model))
+    without = xi.fit(y[:-ahead], y.index[:-ahead], forecast=True, holidays="none")
+    assert not any(name.endswith(feast[1]) for name in effects(without))
 
 
 def test_one_accident_or_a_peak_in_july_and_december_is_no_due_day():

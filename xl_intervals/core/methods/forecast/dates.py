@@ -52,10 +52,14 @@ class Dates:
         return (date >= first) & (date <= last) if first <= last else (date >= first) | (date <= last)
 
 
+def first_days(days: Floats, length: int) -> Floats:
+    """Of periods of `length` days, each dated by its last if that is a Friday or later, else by its first."""
+    return np.asarray(days - (length - 1) * (weekday_of(days) >= FRIDAY))
+
+
 def by_week(of_days: Callable[[Dates], Floats], days: Floats, length: int) -> Floats:
-    """Sums over periods of `length` days, each dated by its last if that is a Friday or later, else by its first."""
-    first = days - (length - 1) * (weekday_of(days) >= FRIDAY)
-    daily = of_days(Dates((first[:, None] + np.arange(length, dtype=float)).ravel()))
+    """Sums over periods of `length` days."""
+    daily = of_days(Dates((first_days(days, length)[:, None] + np.arange(length, dtype=float)).ravel()))
     return daily.reshape(len(daily), len(days), length).sum(axis=2)
 
 

@@ -1,4 +1,4 @@
-"""Days on which money falls due: the 25th of each month, or the third pay day that some months have.
+"""Days on which money falls due or is spent: each 25th, the third pay day that some months have, or a lunar feast.
 
 There are too many such rules to give each a term. So a history gets only the few that it shows beyond doubt.
 """
@@ -9,6 +9,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.coverage import t_beyond
+from xl_intervals.core.methods.forecast import feasts
 from xl_intervals.core.methods.forecast.calendar import WEEK, Days
 from xl_intervals.core.methods.forecast.cycles import Pattern
 from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, by_week, weekday_of
@@ -33,9 +34,14 @@ _OF_MONTHS = [
 ]
 
 
-def find(days: Days, step: float, periods: Floats, values: Floats, fit: RoughFit) -> Pattern | None:
+def find(days: Days, step: float, has_feasts: bool, periods: Floats, values: Floats, fit: RoughFit) -> Pattern | None:
     """In days, weeks or months. `fit` has the terms that a rule must add to."""
-    names, of = {1.0: (_OF_DAYS, _of_days), WEEK: (_OF_DAYS, _of_weeks)}.get(step, (_OF_MONTHS, _of_months))
+    names, due = {1.0: (_OF_DAYS, _of_days), WEEK: (_OF_DAYS, _of_weeks)}.get(step, (_OF_MONTHS, _of_months))
+    names = names + feasts.NAMES
+
+    def of(times: Floats) -> Floats:
+        return np.vstack([due(times), feasts.terms(times, np.array(step))]) if has_feasts else due(times)
+
     if not (chosen := _chosen(of(days(periods)), values, fit)):
         return None
     variances = np.full((1, len(chosen)), _ANY_SIZE)
@@ -55,7 +61,7 @@ def _chosen(rules: Floats, values: Floats, fit: RoughFit) -> list[int]:
         best = int(np.argmax(scores * scores / precisions))
         left = left - scores[best] / precisions[best] * weighted[best]
         # One accident on such a day is no rule, so the rule's own days must agree too.
-        on_its_days = (rules[tried[best]] - rules[tried[best]].mean()) * as_spikes(left)
+        on_its_days = as_spikes(weighted[best]) * as_spikes(left) / fit.plain_spike_precision
         variance = max(precisions[best] * (changes @ left) / df, on_its_days @ on_its_days, 1e-18)
         if scores[best] ** 2 < variance * t_beyond(_LUCK / 2, df) ** 2:
             break

@@ -8,6 +8,7 @@ from xl_intervals.core.methods.forecast.calendar import WEEK, ForecastCalendar
 from xl_intervals.core.methods.forecast.cycles import Pattern
 
 _MOST_ROWS = 2_000  # the latest
+_DAYS_FOR_FEASTS = 700  # so that each has been seen twice
 
 
 def settled(
@@ -30,5 +31,8 @@ def settled(
         place, end = slice(end, end + block.size), end + block.size
         if block.name == "quarter" and surprises.without_search(fit, values).plainness(place) < block.least_plainness:
             blocks = [each for each in blocks if each is not block]
-    due = due_days.find(calendar.days, calendar.step, periods, values, fit) if names & {"year", "month"} else None
+    if not names & {"year", "month"}:
+        return blocks
+    has_feasts = calendar.has_holidays and -periods[0] * calendar.step >= _DAYS_FOR_FEASTS
+    due = due_days.find(calendar.days, calendar.step, has_feasts, periods, values, fit)
     return [*blocks[:-1], due, *blocks[-1:]] if due else blocks
