@@ -349,6 +349,18 @@ def test_the_run_up_to_a_lunar_feast_is_learnt_with_no_country(step, ahead, nois
     assert not any(name.endswith(feast[1]) for name in effects(without))
 
 
+@pytest.mark.parametrize(("step", "rows", "ahead"), [("D", 800, 365), ("B", 570, 261)])
+def test_a_sale_on_the_same_dates_each_year_is_forecast_to_the_day(step, rows, ahead):
+    dates = pd.date_range("2021-01-04", periods=rows + ahead, freq=step)
+    usual = 100 + 70 * np.asarray((dates.month == 9) & (dates.day >= 8) & (dates.day < 23))
+    y = usual + 5 * np.random.default_rng(0).normal(size=len(dates))
+    model = xi.fit(y[:rows], dates[:rows], forecast=True)
+    band = model.forecast(dates[rows:])
+    assert band.fit == pytest.approx(usual[rows:], abs=15)
+    assert np.mean(band.upper - band.lower) < 40
+    assert effects(model)["Season: the step on 8 September"] > 40
+
+
 def test_one_accident_or_a_peak_in_july_and_december_is_no_due_day():
     random = np.random.default_rng(0)
     for first in pd.date_range("2015", periods=20, freq="5MS"):

@@ -1,4 +1,4 @@
-"""Days on which money falls due or is spent: each 25th, the third pay day that some months have, or a lunar feast.
+"""Days on which money falls due or is spent: each 25th, a month's third pay day, a lunar feast or a yearly sale.
 
 There are too many such rules to give each a term. So a history gets only the few that it shows beyond doubt.
 """
@@ -9,7 +9,7 @@ import numpy as np
 
 from xl_intervals.core.arrays import Floats
 from xl_intervals.core.coverage import t_beyond
-from xl_intervals.core.methods.forecast import feasts
+from xl_intervals.core.methods.forecast import feasts, yearly_steps
 from xl_intervals.core.methods.forecast.calendar import WEEK, Days
 from xl_intervals.core.methods.forecast.cycles import Pattern
 from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, by_week, weekday_of
@@ -17,9 +17,11 @@ from xl_intervals.core.methods.forecast.reuse import reused
 from xl_intervals.core.methods.forecast.surprises import RoughFit, as_spikes
 
 _MOST_RULES, _RULES_TRIED = 4, 16
-_LUCK = 1e-4  # the chance that one rule does as well by luck
+# The chance that one rule does as well by luck. Days and weeks have more rules, and spells of weather that mimic them.
+_LUCK_OF_MONTHS, _LUCK = 1e-4, 1e-7
 _FEWEST_DF = 4
 _ANY_SIZE = 1e4
+_YEAR_OF_WORKING_DAYS = 261
 _DAYS = np.arange(1, 29)[:, None]
 _A_MONDAY = np.datetime64("2024-01-01")
 
@@ -37,19 +39,23 @@ _OF_MONTHS = [
 def find(days: Days, step: float, has_feasts: bool, periods: Floats, values: Floats, fit: RoughFit) -> Pattern | None:
     """In days, weeks or months. `fit` has the terms that a rule must add to."""
     names, due = {1.0: (_OF_DAYS, _of_days), WEEK: (_OF_DAYS, _of_weeks)}.get(step, (_OF_MONTHS, _of_months))
-    names = names + feasts.NAMES
+    steps = np.empty(0, np.intp)
+    if step == 1 and len(periods) > _YEAR_OF_WORKING_DAYS:
+        steps = yearly_steps.find(days(periods), values, fit.left_of(np.diff(values)[None])[0])
+    names = yearly_steps.names(steps) + names + feasts.NAMES
 
     def of(times: Floats) -> Floats:
-        return np.vstack([due(times), feasts.terms(times, np.array(step))]) if has_feasts else due(times)
+        rules = [yearly_steps.terms(times, steps), due(times)]
+        return np.vstack([*rules, feasts.terms(times, np.array(step))] if has_feasts else rules)
 
-    if not (chosen := _chosen(of(days(periods)), values, fit)):
+    if not (chosen := _chosen(of(days(periods)), values, fit, _LUCK_OF_MONTHS if step > WEEK else _LUCK)):
         return None
     variances = np.full((1, len(chosen)), _ANY_SIZE)
     terms = tuple(names[rule] for rule in chosen)
     return Pattern("due days", lambda at: of(days(at))[chosen], variances, np.zeros(1), variances[0], terms=terms)
 
 
-def _chosen(rules: Floats, values: Floats, fit: RoughFit) -> list[int]:
+def _chosen(rules: Floats, values: Floats, fit: RoughFit, luck: float) -> list[int]:
     """One at a time, each against what the others leave."""
     changes, left, df = np.diff(values), fit.left_of(np.diff(values)[None])[0], fit.df
     steps = np.diff(rules)
@@ -63,7 +69,7 @@ def _chosen(rules: Floats, values: Floats, fit: RoughFit) -> list[int]:
         # One accident on such a day is no rule, so the rule's own days must agree too.
         on_its_days = as_spikes(weighted[best]) * as_spikes(left) / fit.plain_spike_precision
         variance = max(precisions[best] * (changes @ left) / df, on_its_days @ on_its_days, 1e-18)
-        if scores[best] ** 2 < variance * t_beyond(_LUCK / 2, df) ** 2:
+        if scores[best] ** 2 < variance * t_beyond(luck / 2, df) ** 2:
             break
         chosen.append(int(tried[best]))
         weighted = weighted - np.outer(steps @ weighted[best] / precisions[best], weighted[best])
