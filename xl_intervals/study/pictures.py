@@ -123,5 +123,5 @@ def fan_of(answers: Answers, groups: Sequence[Group]) -> Fan | None:
 
 def _periods_shown(cycles: dict[str, float], ahead: int) -> int:
     if "week" in cycles or "day" in cycles:
-        return max(4 * round(min(cycles.values())), min(ahead, _MOST_LEGIBLE - ahead))
+        return max(4 * round(min(cycles.values())), min(ahead, MOST_POINTS) // 2, min(ahead, _MOST_LEGIBLE - ahead))
     return min(max(_FEWEST_PERIODS, 3 * ahead, int(2 * cycles.get("year", 0))), MOST_POINTS)

@@ -18,7 +18,7 @@ from xl_intervals.core.methods.forecast.surprises import RoughFit, as_spikes
 
 _MOST_RULES, _RULES_TRIED = 4, 16
 # The chance that one rule does as well by luck. Days and weeks have more rules, and spells of weather that mimic them.
-_LUCK_OF_MONTHS, _LUCK = 1e-4, 1e-7
+_LUCK_OF_MONTHS, _LUCK = 1e-5, 1e-7
 _FEWEST_DF = 4
 _ANY_SIZE = 1e4
 _YEAR_OF_WORKING_DAYS = 261
