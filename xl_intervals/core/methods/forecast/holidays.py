@@ -26,8 +26,10 @@ class Holidays(ABC):
 
     def __init__(self, days: Days, country: Country | None, periods: Floats) -> None:
         self._days, self._country = days, country
-        first, last = Dates(days(periods[[0, -1]])).year
-        self._official = list(dict.fromkeys(country(range(first, last + 3)).values())) if country else []
+        self._official: list[str] = []
+        if country:
+            first, last = Dates(days(periods[[0, -1]])).year
+            self._official = list(dict.fromkeys(country(range(first, last + 3)).values()))
         self.single = self._official  # the names of the single days that it allows for
 
     @abstractmethod

@@ -19,7 +19,7 @@ FEWEST_DATA = 4
 FEW_ROWS = 256  # among more, a row with no mark matters only if it is far from the rest
 
 _PERCENTILES = np.array([50, 25, 75, 10, 90, 5, 95])
-_MOST_SORTED = 20_000  # among more rows than this, one that holds percentiles changes no result
+_MOST_SORTED = 1_000  # among more rows than this, one that holds percentiles hardly changes a result
 
 # What a row's chance is multiplied by. The less often people work out a statistic, the closer its match must be.
 _TRIES = {TOTAL: 1, MEAN: 1, "weighted": 3, "median": 3, "min": 3, "max": 3, "count": 3, "sd": 3}
@@ -50,7 +50,8 @@ def may_close_with_statistics(y: Floats, low: float, high: float, whole: float) 
         return True
     top = sorted(y[:6].tolist())
     has_far_value = high - low > 3 * (top[-1] - top[0]) or 20 * low < top[0] > 0
-    return has_far_value and not {low, high}.isdisjoint(y[-MOST_ROWS:].tolist())
+    among_last = {low, high}.intersection(y[-MOST_ROWS:].tolist()) if has_far_value else ()
+    return any(np.count_nonzero(y[:-MOST_ROWS] == value) < 2 for value in among_last)  # the zeros of counts are not far
 
 
 @np.errstate(all="ignore")
