@@ -12,7 +12,7 @@ from xl_intervals.core.coverage import t_beyond
 from xl_intervals.core.methods.forecast import feasts, yearly_steps
 from xl_intervals.core.methods.forecast.calendar import WEEK, Days
 from xl_intervals.core.methods.forecast.cycles import Pattern
-from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, by_week, weekday_of
+from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, by_week, day_of_month, weekday_of
 from xl_intervals.core.methods.forecast.reuse import reused
 from xl_intervals.core.methods.forecast.surprises import RoughFit, as_spikes
 
@@ -22,7 +22,7 @@ _LUCK_OF_MONTHS, _LUCK = 1e-5, 1e-7
 _FEWEST_DF = 4
 _ANY_SIZE = 1e4
 _YEAR_OF_WORKING_DAYS = 261
-_DAYS = np.arange(1, 29)[:, None]
+_DAYS = np.arange(1, 29, dtype=np.int8)[:, None]
 _A_MONDAY = np.datetime64("2024-01-01")
 
 _OF_DAYS = [
@@ -58,9 +58,11 @@ def find(days: Days, step: float, has_feasts: bool, periods: Floats, values: Flo
 def _chosen(rules: Floats, values: Floats, fit: RoughFit, luck: float) -> list[int]:
     """One at a time, each against what the others leave."""
     changes, left, df = np.diff(values), fit.left_of(np.diff(values)[None])[0], fit.df
-    steps = np.diff(rules)
-    tried = np.argsort(-np.square(steps @ left) / (np.square(steps).sum(axis=1) + 1e-9), kind="stable")[:_RULES_TRIED]
-    steps, chosen = steps[tried], list[int]()
+    # Half the sum of each rule's squared changes, which would take longer to work out.
+    sizes = np.einsum("ij,ij->i", rules, rules) - np.einsum("ij,ij->i", rules[:, 1:], rules[:, :-1])
+    sizes -= (rules[:, 0] ** 2 + rules[:, -1] ** 2) / 2
+    tried = np.argsort(-np.square(rules @ as_spikes(left)) / (sizes + 1e-9), kind="stable")[:_RULES_TRIED]
+    steps, chosen = np.diff(rules[tried]), list[int]()
     weighted = fit.left_of(steps)
     while len(chosen) < _MOST_RULES and (df := df - 1) >= _FEWEST_DF:
         precisions, scores = np.maximum((weighted * steps).sum(axis=1), 1e-6), steps @ left
@@ -76,13 +78,13 @@ def _chosen(rules: Floats, values: Floats, fit: RoughFit, luck: float) -> list[i
     return chosen
 
 
-def _of_days(days: Floats) -> Floats:
+def _of_days(days: Floats) -> np.ndarray:
     """A row for each of _OF_DAYS."""
-    weekday, day = weekday_of(days), Dates(days + np.arange(-2, 3)[:, None]).day
-    on = day[:, None] == _DAYS
+    weekday, near = weekday_of(days), days + np.arange(-2, 3)[:, None]
+    on = day_of_month(near).astype(np.int8)[:, None] == _DAYS
     working = on[2] & (weekday < SATURDAY)
     after, before = (on[0] | on[1]) & (weekday == MONDAY), (on[3] | on[4]) & (weekday == FRIDAY)
-    return np.vstack([on[2], working | after, working | before], dtype=float)
+    return np.vstack([on[2], working | after, working | before])
 
 
 @reused
