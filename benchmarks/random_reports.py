@@ -85,7 +85,7 @@ def followed(message, frame, asked):
         return frame, asked
     if "a count is a whole number. Correct it" in message:
         return frame.assign(**{asked["y"]: pd.to_numeric(frame[asked["y"]], errors="coerce").round().abs()}), asked
-    if column := re.search(r"(\S+) (is read as labels|has \S+ different labels) .*[Ll]eave it out of", message):
+    if column := re.search(r"(\S+) (is read as labels|has \S+ different labels) .*[Ll]eave it out", message):
         x = [name for name in asked["x"] if name != column[1]]
         return frame, asked | ({"x": x} if x else {"x": None, "new": None, "by": None})
     if "Give --at or --new" in message:
