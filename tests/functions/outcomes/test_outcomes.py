@@ -284,7 +284,7 @@ def test_refusals_of_exposures_and_questions():
 
 
 def test_skewed_drivers_and_a_mistyped_count_still_converge():
-    for seed in range(40):
+    for seed in (*range(40), 380, 720, 887, 1007):
         random = np.random.default_rng(seed)
         x = random.lognormal(0, 1.5, (20, 3))
         y = changed(random.poisson(x[:, 0] * random.gamma(0.3, 1, 20)), 1e7)

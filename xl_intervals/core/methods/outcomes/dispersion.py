@@ -15,7 +15,7 @@ from xl_intervals.core.special import digamma, gammaincc, ndtri, zeta
 _LEAST_EXTRA = 1e-3  # where no count's variance passes Poisson's by this share, the counts are Poisson
 _LARGEST_START = 5.0
 _ROUGHLY = 0.9  # on the link's scale, for a fit that is only a start
-_MOST_ROUGH_STEPS = 20
+_MOST_ROUGH_STEPS, _LONGEST_ROUGH_STEP = 20, 30.0
 _MOST_GROWTH = 5.0  # of the variance, in one step
 _NEAR_TOP = 1.0  # of twice the log-likelihood
 # Extra scatter counts once luck would show as much this seldom. Any stricter, and a mild one goes unseen on 30 rows;
@@ -32,7 +32,10 @@ class CountClimb(Climb[Counts]):
         # A Poisson fit would chase the largest counts, and be a poor start for data that scatter much more.
         super().__init__(terms, offset, data.with_dispersion(1.0))
         for _ in range(_MOST_ROUGH_STEPS):
-            if super().step()[0] < _ROUGHLY:
+            scores, curvatures = self.data.slopes(self.link)
+            # A row that is far off has next to no curvature, and Newton's rule would throw the others out of all reach.
+            damped = np.maximum(curvatures, np.abs(scores) / _LONGEST_ROUGH_STEP) + 1e-10 * curvatures.max()
+            if self._move(self._solve(damped, terms.dot(scores))) < _ROUGHLY:
                 break
         counts, means = data.counts, exp_of(self.link)
         self._slopes = DispersionSlopes(data)
