@@ -135,6 +135,15 @@ def test_an_upgrade_cut_off_at_any_step_keeps_the_other_extensions(office, profi
     assert "is registered: no" not in listed
 
 
+def test_an_install_survives_one_crash_of_unopkg(office):
+    script, crashed = office.programs / "unopkg", office.programs / "crashed"
+    first, rest = script.read_text().split("\n", 1)
+    script.write_text(f"{first}\nmkdir {shlex.quote(str(crashed))} && kill -SEGV $$\n{rest}")
+    assert "Installed" in setup.install()[0]
+    assert crashed.exists()
+    assert broken_links() == []
+
+
 def test_a_file_that_cannot_be_replaced_is_reported(office, monkeypatch):
     def replace(source, target):
         raise PermissionError("in use")

@@ -17,6 +17,10 @@ _TIMEOUT_SECONDS = 300
 _DRAFT_PREFIX = "xli-draft-"  # short, since Windows limits a path's length
 
 
+class Crashed(IntervalError):
+    """One of LibreOffice's programs was ended by a signal."""
+
+
 @dataclass(frozen=True)
 class Office:
     programs: Path
@@ -54,7 +58,8 @@ class Office:
             raise IntervalError(f"LibreOffice's {program} did not run: {error}. Repair LibreOffice.") from error
         if done.returncode:
             said = " ".join((done.stderr + done.stdout).split())
-            raise IntervalError(f"LibreOffice's {program} failed with status {done.returncode}: {said}")
+            failure = Crashed if done.returncode < 0 else IntervalError
+            raise failure(f"LibreOffice's {program} failed with status {done.returncode}: {said}")
         return done.stdout
 
     @contextlib.contextmanager

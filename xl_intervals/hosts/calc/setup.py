@@ -9,7 +9,7 @@ from pathlib import Path
 from xl_intervals.errors import IntervalError
 from xl_intervals.hosts.calc import package
 from xl_intervals.hosts.calc.extension.link import Link, WorkerError
-from xl_intervals.hosts.calc.office import Office, find_office
+from xl_intervals.hosts.calc.office import Crashed, Office, find_office
 from xl_intervals.hosts.diagnosis import Diagnosis
 
 _GET_OFFICE = (
@@ -41,14 +41,21 @@ def install() -> list[str]:
         raise IntervalError(f"LibreOffice was not found. {_GET_OFFICE}")
     if not office.runs_python:
         raise IntervalError(f"This LibreOffice cannot run Python extensions. {_GET_PYTHON}")
+    try:
+        _add_to(office)
+    except Crashed:  # unopkg does so now and then, and only a throwaway draft is lost
+        _add_to(office)
+    return ["Installed the add-in for LibreOffice Calc. Open Calc and type =REG_CI( in a cell."]
+
+
+def _add_to(office: Office) -> None:
     with office.changing_extensions() as draft:
         try:
             draft.run("unopkg", "add", "--force", package.build(draft.profile / package.FILE_NAME))
         except IntervalError as error:
             is_root = sys.platform != "win32" and os.geteuid() == 0
             remedy = "Install as the user who opens Calc, not as root." if is_root else "Run xl-intervals doctor."
-            raise IntervalError(f"{error} Nothing was changed. {remedy}") from error
-    return ["Installed the add-in for LibreOffice Calc. Open Calc and type =REG_CI( in a cell."]
+            raise type(error)(f"{error} Nothing was changed. {remedy}") from error
 
 
 def uninstall() -> list[str]:
