@@ -14,11 +14,6 @@ def weekday_of(days: Floats) -> Ints:
     return ((np.floor(days) + THURSDAY) % 7).astype(np.intp)
 
 
-def day_of_month(days: Floats) -> Ints:
-    dates = np.floor(days).astype(np.int64).astype("datetime64[D]")
-    return np.asarray((dates - dates.astype("datetime64[M]")).astype(np.int64) + 1)
-
-
 class Dates:
     def __init__(self, days: Floats) -> None:
         self.days = np.floor(days).astype(np.int64)

@@ -12,7 +12,7 @@ from xl_intervals.core.coverage import t_beyond
 from xl_intervals.core.methods.forecast import feasts, yearly_steps
 from xl_intervals.core.methods.forecast.calendar import WEEK, Days
 from xl_intervals.core.methods.forecast.cycles import Pattern
-from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, by_week, day_of_month, weekday_of
+from xl_intervals.core.methods.forecast.dates import FRIDAY, MONDAY, SATURDAY, Dates, by_week, weekday_of
 from xl_intervals.core.methods.forecast.reuse import reused
 from xl_intervals.core.methods.forecast.surprises import RoughFit, as_spikes
 
@@ -39,25 +39,25 @@ _OF_MONTHS = [
 def find(days: Days, step: float, has_feasts: bool, periods: Floats, values: Floats, fit: RoughFit) -> Pattern | None:
     """In days, weeks or months. `fit` has the terms that a rule must add to."""
     names, due = {1.0: (_OF_DAYS, _of_days), WEEK: (_OF_DAYS, _of_weeks)}.get(step, (_OF_MONTHS, _of_months))
-    steps = np.empty(0, np.intp)
+    steps, left = np.empty(0, np.intp), fit.scores(values)[1]
     if step == 1 and len(periods) > _YEAR_OF_WORKING_DAYS:
-        steps = yearly_steps.find(days(periods), values, fit.left_of(np.diff(values)[None])[0])
+        steps = yearly_steps.find(days(periods), values, left)
     names = yearly_steps.names(steps) + names + feasts.NAMES
 
     def of(times: Floats) -> Floats:
         rules = [yearly_steps.terms(times, steps), due(times)]
         return np.vstack([*rules, feasts.terms(times, np.array(step))] if has_feasts else rules)
 
-    if not (chosen := _chosen(of(days(periods)), values, fit, _LUCK_OF_MONTHS if step > WEEK else _LUCK)):
+    if not (chosen := _chosen(of(days(periods)), values, left, fit, _LUCK_OF_MONTHS if step > WEEK else _LUCK)):
         return None
     variances = np.full((1, len(chosen)), _ANY_SIZE)
     terms = tuple(names[rule] for rule in chosen)
     return Pattern("due days", lambda at: of(days(at))[chosen], variances, np.zeros(1), variances[0], terms=terms)
 
 
-def _chosen(rules: Floats, values: Floats, fit: RoughFit, luck: float) -> list[int]:
-    """One at a time, each against what the others leave."""
-    changes, left, df = np.diff(values), fit.left_of(np.diff(values)[None])[0], fit.df
+def _chosen(rules: Floats, values: Floats, left: Floats, fit: RoughFit, luck: float) -> list[int]:
+    """One at a time, each against what the others leave. `left` is what the fit alone leaves of the values."""
+    changes, df = np.diff(values), fit.df
     # Half the sum of each rule's squared changes, which would take longer to work out.
     sizes = np.einsum("ij,ij->i", rules, rules) - np.einsum("ij,ij->i", rules[:, 1:], rules[:, :-1])
     sizes -= (rules[:, 0] ** 2 + rules[:, -1] ** 2) / 2
@@ -81,7 +81,7 @@ def _chosen(rules: Floats, values: Floats, fit: RoughFit, luck: float) -> list[i
 def _of_days(days: Floats) -> np.ndarray:
     """A row for each of _OF_DAYS."""
     weekday, near = weekday_of(days), days + np.arange(-2, 3)[:, None]
-    on = day_of_month(near).astype(np.int8)[:, None] == _DAYS
+    on = Dates(near).day.astype(np.int8)[:, None] == _DAYS
     working = on[2] & (weekday < SATURDAY)
     after, before = (on[0] | on[1]) & (weekday == MONDAY), (on[3] | on[4]) & (weekday == FRIDAY)
     return np.vstack([on[2], working | after, working | before])
